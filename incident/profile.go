@@ -1,0 +1,4 @@
+package incident
+
+// A Signature identifies a profile.
+type Signature Key
