@@ -110,19 +110,7 @@ func (in Incident) Duration() time.Duration {
 }
 
 // Outcomes returns the verdicts that count: each action's last, in the order of first tries.
-func (in Incident) Outcomes() []Verdict {
-	var last []Verdict
-	var keys []string
-	for _, verdict := range in.Actions {
-		key := ActionKey(verdict.Action)
-		if i := slices.Index(keys, key); i >= 0 {
-			last[i] = verdict
-			continue
-		}
-		keys, last = append(keys, key), append(last, verdict)
-	}
-	return last
-}
+func (in Incident) Outcomes() []Verdict { return NewActions(nil).Outcomes(in.Actions) }
 
 // WantsVerdict reports whether nobody has yet said what ended the incident.
 func (in Incident) WantsVerdict() bool {
