@@ -1,0 +1,158 @@
+package english
+
+// News is what a sign says of the incident.
+type News int
+
+// The kinds of news.
+const (
+	// Recovered means that things are well again.
+	Recovered News = iota + 1
+	// Cured means that something is said to have fixed it.
+	Cured
+	// Persisted means that the trouble is still there, or back.
+	Persisted
+	// Miscarried means that something failed, which may be an action or a part of the system.
+	Miscarried
+	// Useless means that something is said not to have helped.
+	Useless
+	// Worsened means that something is said to have made it worse.
+	Worsened
+)
+
+// Good reports whether the news is of an end to the trouble.
+func (n News) Good() bool { return n == Recovered || n == Cured }
+
+// A Sign is a phrase that says how things stand.
+type Sign struct {
+	News News
+	// Position counts the words before it.
+	Position int
+}
+
+func (w words) signs() []Sign {
+	var signs []Sign
+	for i := range w {
+		news := w.badNews(i)
+		if news == 0 {
+			news = w.asserted(i, w.goodNews(i))
+		}
+		if news != 0 && !w.unreal(i) {
+			signs = append(signs, Sign{news, i})
+		}
+	}
+	return signs
+}
+
+// asserted turns good news that is denied into bad, and drops what is only an aim.
+func (w words) asserted(i int, news News) News {
+	if news == 0 {
+		return 0
+	}
+	start, previous := max(w.clauseStart(i), i-4), w.before(i)
+	switch {
+	case w[i].lower == "no":
+	case w.any(start, i, negation) || w.mentions(start, i, "failed", "fails"):
+		if news == Cured && !w.mentions(start, i, "yet") && !w.is(previous, be) {
+			return Useless
+		}
+		return Persisted
+	case w.among(previous, "to") && !w.among(previous-1, "seems", "seemed", "appears", "appeared", "back", "returned", "returns", "returning", "began", "started", "begins", "able", "managed", "recovered", "down"):
+		return 0
+	case w.among(previous, "until", "being", "towards", "than", "during", "under", "for"), w.is(previous, determiner) && !w.is(previous, pronoun) && !w.among(previous, "all"):
+		return 0
+	}
+	return news
+}
+
+func (w words) goodNews(i int) News {
+	previous := w.before(i)
+	switch w[i].lower {
+	case "fixed", "resolved", "solved", "mitigated", "remediated", "remedied", "cured", "helped", "solves", "resolves", "rectified":
+		return Cured
+	case "worked", "works":
+		return when(!w.then(i, "on", "with", "to", "through", "by", "together"), Cured)
+	case "fix", "fixes", "resolve", "solve", "mitigate", "help", "helps", "work", "improve":
+		asVerb := w.is(previous, negation) && !w.among(previous, "no") || w.among(previous, "to", "did") ||
+			w.among(i, "fixes", "helps") && (w.is(i+1, determiner|pronoun) || w.among(previous, "which", "this"))
+		return when(asVerb, Cured)
+	case "fixing", "resolving", "mitigating":
+		return when(i > 0 && previous < 0 && w.any(i+1, i+4, vague), Cured)
+	case "trick":
+		return when(w.among(i-2, "did", "do", "does") && w.among(i-1, "the") && !w.any(i-4, i, negation), Cured)
+	case "restored", "restoring", "restores":
+		return when(w.any(i-4, i+4, service), Recovered)
+	case "recovered", "recovers", "recovering", "recover", "subsided", "subsides", "stabilized", "stabilised", "stabilizes", "normalized", "normalised", "all-clear", "succeeded", "succeeds", "resumed":
+		return Recovered
+	}
+	return when(w.isWell(i, previous), Recovered)
+}
+
+// isWell knows the words that mean recovery only in some company.
+func (w words) isWell(i, previous int) bool {
+	switch w[i].lower {
+	case "healthy", "operational", "stable", "green", "normal", "normally", "baseline":
+		return w.pauseAfter(i) || w.is(i+1, adverb|preposition|conjunction) || w.among(previous, "to")
+	case "recovery":
+		return w[i].label || w.among(previous, "seeing", "saw", "see", "of", "full", "observed", "confirmed") || w.then(i, "confirmed", "complete", "observed")
+	case "working", "responding", "available", "reachable", "accessible", "responsive", "online":
+		return w.any(w.clauseStart(i), i, negation) || !w.then(i, "on", "with", "to", "through", "towards") &&
+			(w.mentions(i+1, i+5, "again", "expected", "intended", "correctly", "properly") || w.mentions(i-2, i, "now", "confirmed", "verified", "is", "are", "become", "became"))
+	case "back":
+		return !w.inForm(previous, plain|past|gerund|present) && (w.then(i, "online", "up") || w.is(previous, be) || w.among(previous, "came", "comes", "come") && !w.any(i-4, i, trouble))
+	case "up":
+		return w.among(previous, "came", "comes") || w.then(i, "again") || w.then(i, "and") && w.among(i+2, "running")
+	case "able":
+		return w.mentions(i-4, i, "users", "customers", "clients", "now") || w.mentions(i, i+7, "again")
+	case "clear":
+		return w.among(previous, "all") || w.is(previous, trouble)
+	case "cleared", "clears", "stopped", "ceased", "ended", "ends", "dropped", "drop", "drops", "disappeared", "gone", "away", "closed", "decreased":
+		return w.any(max(i-3, w.clauseStart(i)), i, trouble) && !w.endsIn(i+1, "ing") && (w.pauseAfter(i) || w.is(i+1, preposition|conjunction|adverb))
+	case "no":
+		return w.then(i, "more", "longer", "further") && w.any(i+2, i+5, trouble)
+	}
+	return false
+}
+
+func (w words) badNews(i int) News {
+	denied := w.any(max(i-3, w.clauseStart(i)), i, negation) || w.mentions(i-2, i, "little")
+	switch w[i].lower {
+	case "effect", "difference", "improvement", "luck", "avail", "success", "enough", "sufficient", "effective", "successful", "happened":
+		return when(denied && !w.mentions(i-1, i, "side", "ill", "adverse") && (w.pauseAfter(i) || w.is(i+1, preposition|conjunction|adverb)), Useless)
+	case "change", "changed":
+		return when(w.among(i-1, "no", "nothing") && w.pauseAfter(i), Useless)
+	case "unsuccessful", "unsuccessfully", "ineffective", "fruitless", "vain":
+		return Useless
+	case "insufficient":
+		return when(w.is(w.before(i), be) || w.among(i-1, "proved"), Useless)
+	case "worse", "worsened", "exacerbated", "aggravated":
+		return when(!denied && (w[i].lower != "worse" || w.mentions(i-4, i, "made", "makes", "making")), Worsened)
+	case "briefly", "temporarily":
+		return when(w.among(i-1, "only", "helped") || w.among(i-2, "only"), Useless)
+	case "failed", "fails":
+		return when(!w.then(i, "over", "back") && (w.pauseAfter(i) || w.is(i+1, preposition|conjunction|adverb)), Miscarried)
+	}
+	return when(!denied && w.persists(i), Persisted)
+}
+
+func (w words) persists(i int) bool {
+	switch w[i].lower {
+	case "persisted", "persists", "persist", "recurred", "recurs", "reoccurred", "reappeared", "reappears", "unchanged":
+		return !w.is(w.before(i), be) || w[i].lower == "unchanged"
+	case "still", "remained", "remains", "remain", "stayed", "kept", "keeps":
+		return !w.then(i, "investigating", "working", "monitoring", "looking") && (w.any(i-2, i+6, trouble) || w.then(i, "no", "not", "the", "nothing"))
+	case "continued", "continues", "continue":
+		return w.is(w.before(i), trouble) || w.then(i, "to") && w.any(i+2, i+5, trouble) && !w.any(i-2, i, person)
+	case "returned", "returns", "came":
+		return w.is(w.before(i), trouble) && !w.mentions(i+1, i+3, "to", "down", "up") && (w[i].lower != "came" || w.then(i, "back"))
+	case "again":
+		return w.any(max(i-3, w.clauseStart(i)), i, trouble) && !w.any(w.clauseStart(i), i, remedy)
+	}
+	return false
+}
+
+func when(condition bool, news News) News {
+	if condition {
+		return news
+	}
+	return 0
+}
