@@ -1,0 +1,39 @@
+package history
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"dejavu/incident"
+	"dejavu/incident/prose"
+)
+
+func (r *reader) readPostmortem(in *bufio.Reader) error {
+	markdown, err := io.ReadAll(io.LimitReader(in, maxRecord+1))
+	if err == nil && len(markdown) > maxRecord {
+		err = errTooLarge
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", r.Name, err)
+	}
+	record := Record{Where: r.Name, Format: formatPostmortem}
+	if isMarkdownExport(markdown) {
+		record.Skipped = "a Markdown export, which is for reading: import the JSON Lines or CSV one"
+		return r.emit(record)
+	}
+	switch found, err := prose.Postmortem(filepath.Base(r.Name), markdown); {
+	case errors.Is(err, prose.ErrNotPostmortem):
+		record.Skipped = "not a postmortem"
+	case err != nil:
+		record.Bad = err
+	default:
+		record.Incident, record.Document = found, string(markdown)
+		if found.Status == "" {
+			record.Incident.Status = incident.Resolved
+		}
+	}
+	return r.emit(record)
+}
