@@ -1,0 +1,115 @@
+package alerts
+
+import (
+	"cmp"
+	"strings"
+
+	"dejavu/incident"
+)
+
+// datadogTitle returns the title. The body is a template that each team edits, so key names vary.
+func datadogTitle(doc node) string { return doc.text("title", "event_title", "alert_title") }
+
+func isDatadog(doc node) bool {
+	return datadogTitle(doc) != "" &&
+		doc.at("event_type", "alert_transition", "transition", "org", "alert_cycle_key", "monitor_id").Exists()
+}
+
+func readDatadog(r *reading, doc node) {
+	head, _ := parseHeadline(datadogTitle(doc))
+	transition := cmp.Or(doc.text("alert_transition", "transition"), head.transition)
+	text := doc.text("body", "event_msg", "text_only_msg", "message", "text", "description")
+
+	scope := labels{}
+	scope.merge(head.scope)
+	scope.take(doc.at("alert_scope", "scope", "scopes"))
+	tags := labels{}
+	tags.merge(scope)
+	tags.take(doc.at("tags"))
+	tags.set("host", doc.text("hostname", "host"))
+	tags.alias("pod", "pod_name")
+	tags.alias("namespace", "kube_namespace")
+	tags.alias("deployment", "kube_deployment")
+	if isStableName(head.title, scope) && isStableName(head.title, labels{"host": tags["host"]}) && transition != "" {
+		tags.set(incident.NameLabel, head.title)
+	}
+
+	alert := incident.Alert{
+		Title:       head.title,
+		Description: datadogMessage(text),
+		Service:     doc.text("service"),
+		Severity:    cmp.Or(doc.text("alert_priority"), head.priority, doc.text("severity")),
+		Labels:      tags,
+		Status:      statusOf(isRecovery(transition) || transition == "" && doc.text("alert_type") == "success"),
+		URL:         doc.text("link", "url"),
+		Runbook:     findRunbook(text),
+	}
+	if monitor := cmp.Or(doc.text("alert_id", "monitor_id"), monitorID(text), head.title); monitor != "" {
+		alert.Identity = identity("datadog", strings.TrimSuffix(monitor+":"+scope.String(), ":"))
+	}
+	// A reminder is dated when it is sent, which is not when the trouble began.
+	if !hasAnyPrefix(strings.ToLower(transition), "re-", "renotify") {
+		alert = changedAt(alert, doc.time("date", "last_updated", "timestamp"))
+	}
+	r.add(alert)
+}
+
+// isTransition reports whether word is one of a monitor's changes of state.
+func isTransition(word string) bool {
+	switch strings.TrimPrefix(word, "Re-") {
+	case "Triggered", "Recovered", "Warn", "No Data", "No data", "Renotify":
+		return true
+	}
+	return false
+}
+
+func isRecovery(transition string) bool { return isOneOf(transition, "Recovered", "OK") }
+
+// isStableName reports whether a monitor's name is the same each time that it
+// fires, rather than a template filled in with a host or a reading.
+func isStableName(name string, scope labels) bool {
+	for word := range strings.FieldsSeq(name) {
+		word = strings.Trim(word, `()[]{}"',.:;`)
+		isStatusClass := len(word) == 3 && strings.EqualFold(word[1:], "xx")
+		if word != "" && strings.ContainsAny(word[:1], digits) && !isStatusClass ||
+			strings.ContainsAny(word, digits) && strings.ContainsAny(word, ".-_:/") {
+			return false
+		}
+	}
+	for _, value := range scope {
+		if value != "" && strings.Contains(name, value) {
+			return false
+		}
+	}
+	return !strings.Contains(name, "{{")
+}
+
+// monitorID finds the monitor in the links that the stock message ends with.
+func monitorID(text string) string {
+	for _, path := range []string{"/monitors/", "/monitors#"} {
+		_, after, _ := strings.Cut(text, path)
+		if id := after[:len(after)-len(strings.TrimLeft(after, digits))]; id != "" {
+			return id
+		}
+	}
+	return ""
+}
+
+// datadogMessage drops the markers, graphs, handles and footer around a monitor's message.
+func datadogMessage(text string) string {
+	text, _, _ = strings.Cut(text, "\n- - -")
+	var lines []string
+	for line := range filledLines(strings.ReplaceAll(text, "%%%", ""), maxListed) {
+		if hasAnyPrefix(line, "[![", "![", "The monitor was last triggered") {
+			continue
+		}
+		var words []string
+		for word := range strings.FieldsSeq(strings.ReplaceAll(line, "**", "")) {
+			if !strings.HasPrefix(word, "@") {
+				words = append(words, word)
+			}
+		}
+		lines = append(lines, strings.Join(words, " "))
+	}
+	return paragraphs(lines...)
+}
