@@ -57,7 +57,8 @@ func (e *entry) build() {
 	case strings.TrimSpace(in.Title) == "" && e.has("title") || in.Title == "" && e.reader.sheet:
 		e.fail("the title is empty")
 	case in.Title == "":
-		e.fail("%w: add one, or name the field that holds it with --map title=NAME", errNoTitle)
+		// This comes before any other fault, as the record may be no incident at all.
+		e.err = fmt.Errorf("%w: add one, or name the field that holds it with --map title=NAME", errNoTitle)
 	default:
 		in.Status = cmp.Or(in.Status, incident.Resolved)
 		if !e.exact && !in.ResolvedAt.IsZero() && in.ResolvedAt.Before(in.OpenedAt) {

@@ -10,7 +10,16 @@ type tracker struct {
 // trackers lists the tools whose exports are understood. The first to
 // recognise a record reads it, and what none recognises is native.
 func trackers() []tracker {
-	return []tracker{}
+	return []tracker{
+		{"pagerduty", isPagerDuty, readPagerDuty},
+		{"opsgenie", isOpsgenie, readOpsgenie},
+		{"jira", isJira, readJira},
+		{"servicenow", isServiceNow, readServiceNow},
+		{"incident.io", isIncidentIO, readIncidentIO},
+		{"statuspage", isStatuspage, readStatuspage},
+		{"github", isGitHub, readGitHub},
+		{"gitlab", isGitLab, readGitLab},
+	}
 }
 
 // The readers that belong to no tracker, as [Record.Format] names them.

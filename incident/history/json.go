@@ -37,8 +37,8 @@ func (r *reader) readJSON(in *bufio.Reader) error {
 
 // item reads the next value, inside depth lists and envelopes.
 func (f *jsonFile) item(depth int) error {
-	line := f.scan.line
 	first, ok := f.scan.peek()
+	line := f.scan.line
 	switch {
 	case !ok:
 		return f.fatal(line, errUnfinished)
@@ -47,7 +47,6 @@ func (f *jsonFile) item(depth int) error {
 	case first == '[':
 		return f.list(depth + 1)
 	}
-	line = f.scan.line
 	raw, err := f.scan.value()
 	size, closed, oneLine := len(raw), err == nil, bytes.IndexByte(raw, '\n') < 0
 	var v value

@@ -34,6 +34,8 @@ type reader struct {
 	lastLine int
 	held     *Record // may still grow by the records that follow
 	heldSize int
+	// rowPerAction is set while a sheet's rows each hold one action.
+	rowPerAction bool
 
 	bindings map[string]binding
 	shape    []byte
@@ -118,6 +120,7 @@ func (r *reader) record(v value, line int) error {
 	case e.Skipped != "":
 		e.Supplement = false
 	}
+	r.rowPerAction = r.sheet && !e.cells.action.empty()
 	return r.pass(e.Record, line)
 }
 
@@ -154,7 +157,7 @@ func (r *reader) pass(record Record, line int) error {
 	if record.Skipped != "" {
 		return r.emit(record)
 	}
-	if r.held != nil && continues(r.held, &record) && r.heldSize < maxRecord {
+	if r.held != nil && (record.Supplement || r.rowPerAction) && continues(r.held, &record) && r.heldSize < maxRecord {
 		in := &r.held.Incident
 		in.Notes, in.Actions = append(in.Notes, record.Incident.Notes...), append(in.Actions, record.Incident.Actions...)
 		if record.Incident.ResolvedAt.After(in.ResolvedAt) {
@@ -170,7 +173,7 @@ func (r *reader) pass(record Record, line int) error {
 	if record.Bad == nil && !record.Supplement {
 		r.noteRepeat(&record.Incident, line)
 	}
-	if record.Supplement || record.Format == formatSheet && record.Bad == nil {
+	if record.Supplement || r.rowPerAction && record.Bad == nil {
 		held := record
 		r.held, r.heldSize = &held, weight(&held.Incident)
 		return nil

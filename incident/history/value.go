@@ -2,6 +2,7 @@ package history
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -168,7 +169,8 @@ func (v value) wrapped() (value, bool) {
 		case member.kind < list || !member.holdsRecords():
 		case member.name == "incidents" && member.kind == list && !v.has("id", "opened_at"):
 			return *member, true
-		case !v.has("id", "title", "summary", "number", "short_description", "opened_at"):
+		case v.has("id", "title", "name", "summary", "number", "short_description", "opened_at"):
+		case member.kind == list && !member.belongsInRecords() || !slices.ContainsFunc(v.items, isContent):
 			return *member, true
 		}
 	}
@@ -178,12 +180,23 @@ func (v value) wrapped() (value, bool) {
 // holdsRecords reports whether envelopes keep their records under the member's name.
 func (v *value) holdsRecords() bool {
 	switch v.name {
-	case "incidents", "incident", "data", "result", "results", "records", "items", "issues", "history",
-		"notes", "comments", "logentries", "incidentupdates":
+	case "incidents", "data", "result", "results", "records", "items", "issues", "logentries":
+		return true
+	}
+	return v.belongsInRecords()
+}
+
+// belongsInRecords reports whether records, too, have a member of that name.
+func (v *value) belongsInRecords() bool {
+	switch v.name {
+	case "incident", "history", "notes", "comments", "incidentupdates":
 		return true
 	}
 	return false
 }
+
+// isContent tells a record's text from what an API puts beside its answer.
+func isContent(member value) bool { return member.kind == text && member.name != "requestid" }
 
 // excerpt shortens a text for a message.
 func excerpt(s string) string {

@@ -78,7 +78,7 @@ func (e *entry) tag(tag string) {
 		name, content = strings.TrimSpace(tag[:at]), strings.TrimSpace(strings.TrimLeft(tag[at+1:], ":"))
 	}
 	switch folded := fold(name); {
-	case tag == "":
+	case tag == "" || strings.EqualFold(tag, "incident"):
 	case content == "" && in.Severity == "" && severityTag().MatchString(tag):
 		in.Severity = tag
 	case content == "" && in.Labels["tags"] == "":
@@ -133,4 +133,12 @@ func split(cell, separators string) []string {
 		}
 	}
 	return parts
+}
+
+// prefixed returns an id with a prefix, or nothing when there is no id.
+func prefixed(prefix, id string) string {
+	if id == "" {
+		return ""
+	}
+	return prefix + id
 }

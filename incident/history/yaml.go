@@ -157,6 +157,8 @@ func wrappedNodes(node *yaml.Node) []*yaml.Node {
 			member.kind = list
 		case yaml.MappingNode:
 			member.kind = object
+		case yaml.ScalarNode:
+			member.kind = text
 		}
 		outline.items = append(outline.items, member)
 	}
