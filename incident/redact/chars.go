@@ -11,30 +11,25 @@ const (
 	digit
 	joiner // - _ .
 	blank  // space and tab
-	other
 
 	letter   = lower | upper
 	alnum    = letter | digit
 	wordlike = alnum | joiner
 )
 
-func classOf(c byte) class {
-	switch {
-	case 'a' <= c && c <= 'z':
-		return lower
-	case c == ' ' || c == '\t':
-		return blank
-	case '0' <= c && c <= '9':
-		return digit
-	case 'A' <= c && c <= 'Z':
-		return upper
-	case c == '-' || c == '_' || c == '.':
-		return joiner
-	}
-	return other
+// classes is a table because every byte of every text is looked up in it.
+var classes = [256]class{
+	'a': lower, 'b': lower, 'c': lower, 'd': lower, 'e': lower, 'f': lower, 'g': lower, 'h': lower, 'i': lower,
+	'j': lower, 'k': lower, 'l': lower, 'm': lower, 'n': lower, 'o': lower, 'p': lower, 'q': lower, 'r': lower,
+	's': lower, 't': lower, 'u': lower, 'v': lower, 'w': lower, 'x': lower, 'y': lower, 'z': lower,
+	'A': upper, 'B': upper, 'C': upper, 'D': upper, 'E': upper, 'F': upper, 'G': upper, 'H': upper, 'I': upper,
+	'J': upper, 'K': upper, 'L': upper, 'M': upper, 'N': upper, 'O': upper, 'P': upper, 'Q': upper, 'R': upper,
+	'S': upper, 'T': upper, 'U': upper, 'V': upper, 'W': upper, 'X': upper, 'Y': upper, 'Z': upper,
+	'0': digit, '1': digit, '2': digit, '3': digit, '4': digit, '5': digit, '6': digit, '7': digit, '8': digit, '9': digit,
+	'-': joiner, '_': joiner, '.': joiner, ' ': blank, '\t': blank,
 }
 
-func (k class) has(c byte) bool { return k&classOf(c) != 0 }
+func (k class) has(c byte) bool { return k&classes[c] != 0 }
 
 // skip returns the index of the first byte from i on that is not in the class.
 func (k class) skip(text string, i int) int {
@@ -47,11 +42,11 @@ func (k class) skip(text string, i int) int {
 // covers reports whether text is made of the class alone.
 func (k class) covers(text string) bool { return k.skip(text, 0) == len(text) }
 
-// classesIn returns the kinds of character that text has.
+// classesIn returns the kinds of character that text has. Other characters add none.
 func classesIn(text string) class {
 	var found class
 	for i := range len(text) {
-		found |= classOf(text[i])
+		found |= classes[text[i]]
 	}
 	return found
 }

@@ -21,7 +21,7 @@ func flagsOf(program string) (secretFlags, bool) {
 		return secretFlags{either: "p"}, true
 	case "redis-cli", "valkey-cli", "redis-benchmark":
 		return secretFlags{either: "a"}, true
-	case "sqlcmd", "ipmitool", "mosquitto_pub", "mosquitto_sub":
+	case "sqlcmd", "ipmitool":
 		return secretFlags{either: "P"}, true
 	case "ldapsearch", "ldapmodify", "ldapadd":
 		return secretFlags{either: "w"}, true

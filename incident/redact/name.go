@@ -25,29 +25,26 @@ func secrecyOf(name string) secrecy {
 	if len(name) < len("pwd") {
 		return public
 	}
-	switch name[len(name)-1] | ' ' { // the last letter, in lower case
-	case 'd':
-		if endsIn(name, "password", "passwd") || endsIn(name, "pwd") && name != "PWD" && name != "OLDPWD" {
-			return password
-		}
-		return when(endsIn(name, "sessionid", "secretid"), doubtful)
-	case 'e':
-		return max(when(endsIn(name, "passphrase", "passcode"), password), when(endsIn(name, "cookie"), cookie),
-			when(endsIn(name, "secretkeybase"), credential), when(endsIn(name, "signature"), doubtful))
-	case 's':
-		return max(secrecyOfPass(name), when(endsIn(name, "credentials"), doubtful))
-	case 't':
-		return when(endsIn(name, "secret"), credential)
-	case 'n':
-		return max(when(endsIn(name, "token"), credential), when(endsIn(name, "authorization"), authorization))
-	case 'y':
+	// The last two letters, in lower case, dismiss most words.
+	switch string([]byte{name[len(name)-2] | ' ', name[len(name)-1] | ' '}) {
+	case "rd", "wd":
+		return when(endsIn(name, "password", "passwd", "pwd") && name != "PWD" && name != "OLDPWD", password)
+	case "se", "de":
+		return max(when(endsIn(name, "passphrase", "passcode"), password), when(endsIn(name, "secretkeybase"), credential))
+	case "ss":
+		return secrecyOfPass(name)
+	case "ey":
 		return secrecyOfKey(name)
-	case 'h':
+	case "et", "en":
+		return when(endsIn(name, "secret", "token"), credential)
+	case "on":
+		return when(endsIn(name, "authorization"), authorization)
+	case "ie":
+		return when(endsIn(name, "cookie"), cookie)
+	case "th":
 		return max(when(endsIn(name, "rediscliauth", "masterauth", "basicauth"), credential), when(endsIn(name, "auth"), doubtful))
-	case 'a':
-		return when(endsIn(name, "keydata"), doubtful)
-	case 'g':
-		return when(name == "sig", doubtful)
+	case "id", "re", "ls", "ta", "ig":
+		return when(name == "sig" || endsIn(name, "sessionid", "secretid", "signature", "credentials", "keydata"), doubtful)
 	}
 	return public
 }

@@ -92,6 +92,7 @@ func harmless() []string {
 		"password=$PASSWORD", `--password "${DB_PASSWORD}"`, "mysql -p$MYSQL_PWD", "token: {{ .Values.token }}", "TOKEN=$(cat file)",
 		"postgres://app:$PASSWORD@db:5432/shop", "Authorization: Bearer $TOKEN", "password=<your password>", "password=****",
 		"password= user=app", "password=&user=app", `{"password":""}`, `{"secret":{"name":"a"}}`, "automountServiceAccountToken: false",
+		"S3Error(Key=Reports/daily/2026-01-02/Summary)", "alert_key=CheckoutErrorsAbove5Percent", `secret.key = (unset)\r\n`,
 		"--password-file /run/pw", "the --password flag is gone", "psql --no-password shop", "PWD=/srv/app", "proxy_pass http://app1;",
 		"--- PASS: TestLogin2 (0.01s)", "Bearer token missing", "basic authentication failed", "authorization: denied",
 		"https://example.com:8443/users/a@example.com", "http://[2001:db8::1]:80/a@b", "ssh://git@example.com:22/a.git",

@@ -43,12 +43,14 @@ func dsnPassword(text string, i int) span {
 	host := span{i + 1, wordlike.skip(text, i+1)}
 	network := at(text, host.end) == '(' && listed(host.of(text), "tcp tcp4 tcp6 unix")
 	portEnd := digit.skip(text, host.end+1)
-	port := at(text, host.end) == ':' && portEnd > host.end+1 && !letter.has(at(text, portEnd))
+	port := at(text, host.end) == ':' && portEnd > host.end+1 && oneOf(at(text, portEnd), urlStops+"/?,.;:)'")
 	if !network && !port || isDigest(text[i:]) {
 		return span{}
 	}
 	start := max(0, i-longest)
-	start += strings.LastIndexAny(text[start:i], urlStops) + 1
+	if start += strings.LastIndexAny(text[start:i], urlStops) + 1; i-start >= longest {
+		return span{}
+	}
 	user, password, _ := strings.Cut(text[start:i], ":")
 	if strings.HasPrefix(password, "//") || strings.Contains(password, "://") || isPlaceholder(password) {
 		return span{}

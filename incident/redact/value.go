@@ -61,7 +61,7 @@ func bareEnd(text string, start int) int {
 		c := text[end]
 		if oneOf(c, "&;,") && at(text, wordlike.skip(text, end+1)) == '=' ||
 			quoteLen(text, end) > 0 && !alnum.has(at(text, end+quoteLen(text, end))) ||
-			strings.HasPrefix(text[end:], `\n`) || strings.HasPrefix(text[end:], "</") {
+			c == '\\' && oneOf(at(text, end+1), "nr") || strings.HasPrefix(text[end:], "</") {
 			break
 		}
 	}
@@ -80,7 +80,7 @@ func (v value) opaque() bool {
 	case len(v.text) < 6, strings.HasSuffix(v.text, ":"), has&blank != 0, has&lower == 0 && strings.Contains(v.text, "_"):
 		return false
 	}
-	return has&digit != 0 && (has&letter != 0 || len(v.text) >= 10 && has == digit) ||
+	return has&digit != 0 && (has&letter != 0 || len(v.text) >= 10 && digit.covers(v.text)) ||
 		len(v.text) >= 20 && has&joiner == 0
 }
 
@@ -88,7 +88,19 @@ func (v value) opaque() bool {
 // hash in hexadecimal, a UUID and a file's name do not.
 func (v value) random() bool {
 	return len(v.text) > longestHarmless || isBasicCredential(v.text) ||
-		len(v.text) >= 16 && classesIn(v.text)&(alnum|blank) == alnum && !strings.ContainsAny(v.text, ".:")
+		len(v.text) >= 16 && classesIn(v.text)&(alnum|blank) == alnum && !strings.ContainsAny(v.text, ".:") && isJumbled(v.text)
+}
+
+// isJumbled reports whether text changes between kinds of character more often
+// than words do, even in CamelCase.
+func isJumbled(text string) bool {
+	changes := 0
+	for i := 1; i < len(text); i++ {
+		if before, this := classes[text[i-1]], classes[text[i]]; before != this && (before == digit || this&(upper|digit) != 0) {
+			changes++
+		}
+	}
+	return changes*4 >= len(text)
 }
 
 // path reports whether the value says where a secret is kept.
@@ -111,7 +123,7 @@ func isPlaceholder(text string) bool {
 	case text[0] == '<':
 		return classesIn(text)&digit == 0
 	}
-	return listed(text, "true false yes no null nil none undefined redacted %s %v %q")
+	return listed(strings.Trim(text, "()"), "true false yes no null nil none unset undefined redacted %s %v %q")
 }
 
 // isPlainWord reports whether text is spelled like a word in a sentence.
@@ -122,7 +134,7 @@ func isPlainWord(text string) bool {
 // isRemark reports whether word is how an error message goes on after "password:".
 func isRemark(word string) bool {
 	word = strings.TrimSuffix(word, ":")
-	return listed(word, "a an the this is was has must should can cannot can't could couldn't does doesn't did please not "+
+	return listed(word, "a an in the this is was has must should can cannot can't could couldn't does doesn't did please not "+
 		"invalid incorrect wrong bad empty blank unset unknown unable unavailable unauthorized forbidden mismatch ok valid "+
 		"error failure timeout context connection permission access authentication too see eof dial read open get post "+
 		"expired revoked required missing failed denied rejected refused changed rotated updated reset accepted "+
