@@ -30,9 +30,11 @@ func (d document) day(onset when.Stamp) when.Stamp {
 		}
 		return firstDate(onset, told, when.Find(d.text(impact, cause, timeline, fix)))
 	}
-	// A document's date is often the day of writing. It yields when summary and timeline agree on an earlier one.
-	told, onset = complete(told, dated), complete(onset, dated)
-	if delay := dated.Date().Sub(told.Date()); told.Date().Equal(onset.Date()) && delay > 0 && delay < writeUpDelay {
+	// A document's date is often the day of writing. It yields to an
+	// earlier day with which the summary opens, unless the timeline says otherwise.
+	told = complete(when.Find(firstSentences(d.text(summary, untitled), 160)), dated)
+	agreed := !onset.HasDay() || told.Date().Equal(complete(onset, dated).Date())
+	if delay := dated.Date().Sub(told.Date()); agreed && delay > 0 && delay < writeUpDelay {
 		return told
 	}
 	return dated

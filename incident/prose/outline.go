@@ -42,9 +42,11 @@ func topicOf(heading string) topic {
 		return lessons
 	case containsAny(text, " time to "):
 		return untitled
+	case containsAny(text, " cause"): // also "Cause and resolution", where not every action is a fix
+		return cause
 	case containsAny(text, " resolution", " resolved ", " resolve ", " mitigat", " remediation", " recovery ", " fix ", " fixed ", " fixes ", " solution ", " workaround", " response "):
 		return fix
-	case containsAny(text, " cause", " contributing", " trigger", " whys ", " why ", " went wrong", " leadup", " lead up", " fault ", " underlying", " rca "):
+	case containsAny(text, " contributing", " trigger", " whys ", " why ", " went wrong", " leadup", " lead up", " fault ", " underlying", " rca "):
 		return cause
 	case containsAny(text, " summary", " overview", " what happened", " tl dr", " tldr", " description", " synopsis", " abstract", " symptom") || text == " problem " || text == " issue ":
 		return summary
@@ -68,6 +70,9 @@ func outline(blocks []markdown.Block) []part {
 	open := []part{{}}
 	parts := make([]part, 0, len(blocks))
 	for i, block := range blocks {
+		if isBareHeading(block) {
+			block.Kind, block.Level = markdown.Heading, markdown.BoldLevel
+		}
 		if block.Kind != markdown.Heading {
 			parts = append(parts, labelled(block, open[len(open)-1]))
 			continue
@@ -91,6 +96,15 @@ func outline(blocks []markdown.Block) []part {
 		open, parts = append(open, heading), append(parts, heading)
 	}
 	return parts
+}
+
+// isBareHeading knows a heading that lost its markup, as in text pasted from a word processor.
+func isBareHeading(block markdown.Block) bool {
+	switch strings.ToLower(block.Text) {
+	case "summary", "impact", "timeline", "root cause", "root causes", "resolution", "lessons learned", "action items":
+		return block.Kind == markdown.Paragraph
+	}
+	return false
 }
 
 // holds reports whether a section keeps its topic under a sub-heading: the

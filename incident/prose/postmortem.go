@@ -44,10 +44,10 @@ func Postmortem(name string, text []byte) (incident.Incident, error) {
 	}
 	in.Title, in.ID = d.identity(in.Description)
 	d.schedule(&in, entries)
+	in.Proposed = d.proposals(entries)
 	if err := d.check(in, entries); err != nil {
 		return incident.Incident{}, err
 	}
-	in.Proposed = d.proposals(entries)
 	switch {
 	case in.ID != "":
 		// A postmortem often starts as a copy of the last one, id and all.
@@ -165,12 +165,15 @@ func (d document) rootCause() string {
 	if text := cmp.Or(direct.text(cause), d.field("root cause", "cause")); text != "" {
 		return firstSentences(text, maxRootCause)
 	}
-	for sentence := range english.Sentences(d.text(summary, untitled, lessons)) {
-		if containsAny(sentence, "cause was", "caused by", " caused ", "due to", "because") {
-			return shorten(sentence, maxRootCause)
+	text := d.text(summary, cause, untitled, lessons)
+	for _, cues := range [][]string{{"root cause was", "root cause of", "root cause is", "cause was"}, {" caused ", "due to", "because", "resulted in"}} {
+		for sentence := range english.Sentences(text) {
+			if containsAny(sentence, cues...) {
+				return shorten(sentence, maxRootCause)
+			}
 		}
 	}
-	return firstSentences(d.text(cause), maxRootCause)
+	return ""
 }
 
 // shortName returns the first name in a list, and nothing for a sentence.
@@ -197,6 +200,7 @@ func (d document) check(in incident.Incident, entries []entry) error {
 	titleWords := strings.ToLower(d.heading + " " + path.Base(d.path))
 	heading, _ := cleanTitle(d.heading)
 	unnamed := isGeneric(heading) || placeholder().MatchString(heading)
+	speaksOfTrouble := in.Description != "" && english.Read(in.Description, "").Trouble && (dated || in.RootCause != "")
 	switch {
 	case strings.Contains(titleWords, "template") && (unnamed || !dated || isGeneric(path.Base(d.path)) && !when.Find(d.path).HasDate()),
 		unnamed && !dated && placeholder().MatchString(d.heading):
@@ -206,9 +210,9 @@ func (d document) check(in incident.Incident, entries []entry) error {
 		if dated && (timed || sections >= 2) {
 			return nil
 		}
-	case timed, dated && sections > 0, sections >= 2 && d.text(cause, fix) != "":
+	case timed, dated && sections > 0, sections >= 2 && !unnamed && (len(in.Proposed) > 0 || speaksOfTrouble):
 		return nil
-	case dated && !unnamed && english.Read(in.Title+" "+in.Description).Trouble && in.Description != "":
+	case dated && !unnamed && speaksOfTrouble:
 		return nil
 	}
 	return fmt.Errorf("%w: it has no dated summary, timeline or root cause", ErrNotPostmortem)
@@ -216,7 +220,10 @@ func (d document) check(in incident.Incident, entries []entry) error {
 
 func (d document) proposals(entries []entry) []incident.Proposal {
 	log := story{telling: logbook}
-	for _, e := range entries {
+	onset, _ := landmarks(entries)
+	for i, e := range entries {
+		// A timeline that never names the trouble opens with it.
+		log.troubled = log.troubled || onset < 0 && i > 0
 		log.entry++
 		log.read(e.text)
 	}

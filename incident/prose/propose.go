@@ -26,15 +26,14 @@ func Propose(in incident.Incident) []incident.Proposal {
 	if statesOutcome(in.Description) {
 		s := story{telling: report}
 		s.readMarkdown(in.Description)
-		found = s.end(false)
+		found = slices.DeleteFunc(s.end(false), func(f finding) bool { return f.evidence == guessed })
 	}
 	s := story{telling: logbook, troubled: true}
 	for _, note := range in.Notes {
-		text, isResolution := strings.CutPrefix(note.Text, "Resolution: ")
-		if s.telling = logbook; isResolution {
+		if s.telling = logbook; strings.HasPrefix(note.Text, "Resolution: ") {
 			s.telling = resolution
 		}
-		s.readMarkdown(text)
+		s.readMarkdown(note.Text)
 	}
 	wasFixed := in.Status != incident.Open && in.Resolution != incident.SelfHealed && in.Resolution != incident.FalseAlarm
 	return choose(append(found, s.end(wasFixed)...))
@@ -42,8 +41,39 @@ func Propose(in incident.Incident) []incident.Proposal {
 
 // statesOutcome is the cheap test that spares most descriptions from being read.
 func statesOutcome(text string) bool {
-	return containsAny(strings.ToLower(text), "fix", "solv", "mitigat", "resolution", "solution", "workaround",
-		"restored", "recovered", "worked", "help", "no effect", "trick")
+	for i := range len(text) {
+		if i > 0 && text[i-1] > '@' {
+			continue // within a word
+		}
+		for _, cue := range cuesFrom(text[i] | 0x20) {
+			if rest := text[i:]; len(rest) >= len(cue) && rest[1]|0x20 == cue[1]|0x20 && strings.EqualFold(rest[:len(cue)], cue) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func cuesFrom(initial byte) []string {
+	switch initial {
+	case 'f':
+		return []string{"fixed", "fixes", "fix was", "fix:", "fix\n"}
+	case 'h':
+		return []string{"help"}
+	case 'm':
+		return []string{"mitigat"}
+	case 'n':
+		return []string{"no effect", "no luck", "not fix"}
+	case 'r':
+		return []string{"resol", "restored", "recovered"}
+	case 's':
+		return []string{"solved", "solution"}
+	case 't':
+		return []string{"trick"}
+	case 'w':
+		return []string{"worked", "workaround", "worse"}
+	}
+	return nil
 }
 
 // readMarkdown reads a note or a description as one entry.
@@ -74,11 +104,11 @@ func choose(found []finding) []incident.Proposal {
 	for _, worked := range []bool{true, false} {
 		start := len(kept)
 		for _, f := range found {
-			if f.worked != worked || slices.ContainsFunc(kept, f.repeats) {
+			if f.worked != worked || f.weight() < guessed || slices.ContainsFunc(kept, f.repeats) {
 				continue
 			}
-			// A guess is worth showing only when there is nothing better.
-			if n := len(kept) - start; n == maxPerOutcome || n > 0 && f.weight() < likely {
+			// A guess or two is worth showing only when there is nothing better.
+			if n := len(kept) - start; n == maxPerOutcome || n > 0 && f.weight() < likely && (n > 1 || f.weight() < kept[start].weight()) {
 				break
 			}
 			kept = append(kept, f)
@@ -104,7 +134,7 @@ func (f finding) repeats(other finding) bool {
 		}
 	}
 	fewer := min(len(ours), len(theirs))
-	if f.worked != other.worked {
+	if f.worked != other.worked && f.sentence != other.sentence {
 		return shared == max(len(ours), len(theirs))
 	}
 	return 2*shared >= fewer

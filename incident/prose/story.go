@@ -38,6 +38,10 @@ type finding struct {
 	telling  telling
 	// entry and index number the note and the sentence that it stands in.
 	entry, index int
+	// early is set for what was done before any sign of trouble, which is more often its cause than its fix.
+	early bool
+	// amidTrouble is set when its sentence also tells of harm.
+	amidTrouble bool
 
 	worked, worse bool
 	evidence      int
@@ -46,11 +50,11 @@ type finding struct {
 // weight ranks findings. It is on the scale of evidence.
 func (f finding) weight() int {
 	weight := f.evidence
-	if !f.Remedy && !f.Deliberate {
-		weight--
-	}
-	if f.Remedy {
+	switch {
+	case f.Remedy:
 		weight++
+	case !f.Deliberate:
+		weight--
 	}
 	if f.Object == "" {
 		weight -= 2
@@ -62,7 +66,8 @@ func (f finding) weight() int {
 type story struct {
 	telling      telling
 	entry, index int
-	// troubled is set once the trouble has begun: what was done earlier is its cause.
+	about        string // what an "it" would stand for
+	// troubled is set once the trouble has begun.
 	troubled bool
 	// recovered is set while the last news was good: what is done then is tidying up.
 	recovered bool
@@ -80,15 +85,16 @@ func (s *story) read(text string) {
 			continue
 		}
 		if skipped != "" {
-			s.follow(english.Read(skipped))
+			s.follow(english.Read(skipped, ""))
 		}
 		s.index, skipped = s.index+1, ""
-		s.follow(english.Read(sentence))
+		s.follow(english.Read(sentence, s.about))
 	}
 }
 
 func (s *story) follow(sentence english.Sentence) {
 	s.expire()
+	s.about = sentence.About
 	signs := sentence.Signs
 	var last english.Sign
 	hearUpTo := func(position int) {
@@ -99,7 +105,10 @@ func (s *story) follow(sentence english.Sentence) {
 	}
 	for _, deed := range sentence.Deeds {
 		hearUpTo(deed.Position)
-		s.note(finding{Deed: deed, sentence: sentence.Text, telling: s.telling, entry: s.entry, index: s.index}, last.News)
+		s.note(finding{
+			Deed: deed, sentence: sentence.Text, telling: s.telling, entry: s.entry, index: s.index, amidTrouble: sentence.Trouble,
+			worse: deed.Thwarted && slices.ContainsFunc(signs, func(sign english.Sign) bool { return sign.News == english.Worsened }),
+		}, last.News)
 		// The "fixed" of "fixed the script" is the deed, not its outcome.
 		if len(signs) > 0 && signs[0].Position == deed.Position {
 			signs = signs[1:]
@@ -108,23 +117,29 @@ func (s *story) follow(sentence english.Sentence) {
 	hearUpTo(len(sentence.Text))
 	if sentence.Trouble && !last.News.Good() {
 		s.troubled = true
+		s.recovered = s.recovered && len(sentence.Deeds) > 0
 	}
 }
 
 // note takes in an action. earlier is the news that its sentence has given so far.
 func (s *story) note(f finding, earlier english.News) {
 	switch {
+	case f.Cure:
+		s.settle(f, true, stated)
 	case f.Means && earlier.Good():
-		if earlier == english.Cured || !f.Mishap {
+		if earlier == english.Cured {
 			s.settle(f, true, stated)
+		} else if !f.Mishap && f.Object != "" {
+			s.settle(f, true, stated-1)
 		}
 	case f.Means && (earlier == english.Persisted || earlier == english.Useless):
 		s.settle(f, false, likely)
 	case f.Mishap, f.Means && earlier == english.Miscarried:
 	case f.Thwarted:
 		s.settle(f, false, likely)
-	case s.telling == logbook && !s.troubled && !f.Remedy && !f.Answer:
 	default:
+		f.early = s.telling == logbook && !s.troubled && !f.Answer
+		s.joinStop(&f)
 		s.abandonTries()
 		if len(s.waiting) == maxWaiting {
 			s.release(s.waiting[0])
@@ -134,10 +149,22 @@ func (s *story) note(f finding, earlier english.News) {
 	}
 }
 
+// joinStop makes one action of a stop and the start that follows it: half of that is no lead.
+func (s *story) joinStop(f *finding) {
+	if !f.Resumes {
+		return
+	}
+	before := len(s.waiting)
+	s.waiting = slices.DeleteFunc(s.waiting, func(earlier finding) bool { return earlier.Verb == "stop" || earlier.Verb == "shut down" })
+	if len(s.waiting) < before {
+		f.Verb = "stop and start"
+	}
+}
+
 // abandonTries counts as failed what was only "tried" before people turned to something else.
 func (s *story) abandonTries() {
 	s.waiting = slices.DeleteFunc(s.waiting, func(f finding) bool {
-		abandoned := f.Tried && f.index < s.index && f.telling != report
+		abandoned := f.Tried && f.index < s.index && s.entry-f.entry <= 3 && f.telling != report && !f.early && (f.telling != account || f.Remedy)
 		if abandoned {
 			s.settle(f, false, guessed)
 		}
@@ -151,8 +178,28 @@ func (s *story) hear(sign english.Sign, sentence english.Sentence) {
 		s.recovered = true
 		return
 	}
+	if sign.News == english.Persisted || sign.News == english.Useless && sentence.RefersBack {
+		s.relapse(sentence)
+	}
 	s.recovered = false
 	s.blame(sign, sentence)
+}
+
+// relapse takes back the credit that the sentence before gave, for the trouble did not end after all.
+func (s *story) relapse(sentence english.Sentence) {
+	if len(s.waiting) > 0 || s.telling == account && len(sentence.Deeds) == 0 {
+		return
+	}
+	for i := len(s.found) - 1; i >= 0 && s.found[i].worked && s.index-s.found[i].index <= 1; i-- {
+		f := &s.found[i]
+		if f.evidence == stated && f.index < s.index && !sentence.Contrasts {
+			return
+		}
+		f.worked, f.evidence = false, likely
+		if f.index < s.index {
+			f.sequel = sentence.Text
+		}
+	}
 }
 
 // credit gives good news to the actions that wait for an outcome.
@@ -162,6 +209,7 @@ func (s *story) credit(sign english.Sign, sentence english.Sentence) {
 		direct := since == 0 || since == 1 && sentence.RefersBack
 		switch {
 		case f.telling == report && sign.News != english.Cured && !f.Past:
+		case f.early && (!direct || !f.Remedy):
 		case direct && sign.News == english.Cured:
 			s.settle(f, true, stated)
 		case f.Answer || f.telling == resolution:
@@ -172,10 +220,9 @@ func (s *story) credit(sign english.Sign, sentence english.Sentence) {
 			} else {
 				s.release(f)
 			}
-		case !s.troubled && !direct:
 		case isLast && (direct || !s.recovered):
 			s.settle(f, true, likely)
-		case !s.recovered && i >= len(s.waiting)-3:
+		case !s.recovered && i >= len(s.waiting)-3, isLast && f.Remedy && s.entry-f.entry == 1:
 			s.settle(f, true, likely-1)
 		default:
 			s.settle(f, true, guessed)
@@ -194,15 +241,16 @@ func (s *story) blame(sign english.Sign, sentence english.Sentence) {
 	var near bool
 	switch sign.News {
 	case english.Miscarried:
-		near, evidence = since == 0 && sign.Position <= last.End+2 || since == 1 && sign.Position <= 2 && (sentence.RefersBack || last.Tried), likely
+		near, evidence = since == 0 && sign.Position <= last.End+3 || since == 1 && sign.Position <= 3 && (sentence.RefersBack || last.Tried), likely
 		near = near && (last.Remedy || last.Deliberate)
 	case english.Persisted:
 		near, evidence = since <= 1 || since == 2 && s.entry-last.entry <= 1, likely
-		near = near && (last.Remedy || last.Deliberate) && last.telling != report
+		near = near && (last.Remedy || last.Deliberate) && (last.telling == logbook || last.telling == resolution || since == 0 || sentence.RefersBack)
 	default:
-		near = since <= 2
+		near = since <= 1 || since == 2 && last.telling == logbook
+		near = near && (last.Remedy || last.Deliberate || last.Past || last.telling == logbook || sign.News == english.Useless)
 	}
-	if !near {
+	if !near || last.early && evidence < stated {
 		return
 	}
 	for _, f := range s.waiting {
@@ -234,7 +282,7 @@ func (s *story) expire() {
 func (s *story) release(f finding) {
 	switch {
 	case f.Tried:
-	case f.telling == resolution && (f.Past || f.Remedy):
+	case f.telling == resolution && (f.Past || f.Answer || f.Deliberate):
 		s.settle(f, true, likely+1)
 	case f.telling == resolution:
 		s.settle(f, true, guessed)
@@ -246,7 +294,7 @@ func (s *story) release(f finding) {
 }
 
 func (s *story) settle(f finding, worked bool, evidence int) {
-	f.worked, f.evidence = worked, evidence
+	f.worked, f.worse, f.evidence = worked, f.worse && !worked, evidence
 	s.found = append(s.found, f)
 }
 
@@ -256,10 +304,10 @@ func (s *story) end(wasFixed bool) []finding {
 		switch {
 		case f.telling != logbook:
 			s.release(f)
-		case !wasFixed || f.Tried:
+		case !wasFixed || f.Tried || s.recovered && !f.Answer && len(s.found) > 0:
 		case f.Answer:
 			s.settle(f, true, likely)
-		case f.Remedy && s.troubled:
+		case f.Remedy && !f.early && (f.Deliberate || !f.Passive || !f.amidTrouble):
 			s.settle(f, true, guessed)
 		}
 	}

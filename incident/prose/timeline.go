@@ -134,7 +134,7 @@ func landmarks(entries []entry) (onset, recovery int) {
 	onset, recovery = -1, -1
 	for i, e := range entries {
 		for text := range english.Sentences(e.text) {
-			sentence := english.Read(text)
+			sentence := english.Read(text, "")
 			if onset < 0 && sentence.Trouble {
 				onset = i
 			}

@@ -26,13 +26,14 @@ var (
 	// An id in a title is set off from it, which tells "INC-12: Slow search" from "EC2 outage".
 	idInTitle   = lazy(`^\[(` + ticket + `)\]|^(` + ticket + `)(?::| [-–—|] )|^(?i:incident) #?(` + ticket + `|\d+)(?::| [-–—|] )|[(\[](?:(?i:incident) #?(\d+)|(` + ticket + `))[)\]]$`)
 	idAlone     = lazy(`^#?[A-Za-z0-9][\w./-]{0,39}$`)
-	placeholder = lazy(`(?i)\byyyy|\bhh:mm|\{\{|\btb[ad]\b|\bxx+\b|^[<\[].*[>\]]$|^(?:briefly |please )?(?:describe|explain|summari[sz]e|include|provide|list|write|insert|fill|outline|detail)\b|^an? (?:short|brief) |\?$|\bgoes here\b`)
+	placeholder = lazy(`(?i)\byyyy|\bhh:mm|\{\{|^\{[^"]*\}$|\btb[ad]\b|\bxx+\b|^[<\[].*[>\]]$|^(?:briefly |please )?(?:describe|explain|summari[sz]e|include|provide|list|write|insert|fill|outline|detail)\b|^an? (?:short|brief) |\?$|\bgoes here\b`)
 )
 
 // cleanTitle removes what a title says of the document rather than of the
 // incident, and returns the id that it carried, if any.
 func cleanTitle(title string) (clean, id string) {
 	title = strings.NewReplacer("( )", "", "[ ]", "").Replace(when.Without(title))
+	title = strings.TrimLeftFunc(title, func(r rune) bool { return unicode.In(r, unicode.So, unicode.Mn) })
 	for range 3 { // id, genre and date come in any order
 		title = strings.Trim(strings.Join(strings.Fields(title), " "), marks)
 		if m := idInTitle().FindStringSubmatch(title); m != nil && isID(strings.Join(m[1:], "")) {
@@ -86,7 +87,7 @@ func isIndex(name string) bool {
 func isGeneric(title string) bool {
 	for _, word := range strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) }) {
 		switch strings.TrimSuffix(word, "s") {
-		case "template", "postmortem", "post", "mortem", "incident", "report", "review", "title", "name", "of", "the", "short", "here",
+		case "template", "postmortem", "post", "mortem", "incident", "report", "review", "title", "name", "draft", "of", "the", "short", "here",
 			"yyyy", "mm", "dd", "date", "readme", "index", "summary", "blameless", "md":
 		default:
 			return false

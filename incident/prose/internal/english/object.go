@@ -21,16 +21,28 @@ func (w words) nounEnd(i int) int {
 			return i + 1
 		case w.is(i, determiner) && !named:
 			continue
-		case w.is(i, preposition|conjunction|be|auxiliary|modal|negation|determiner) || w.among(i, "we", "i", "it", "they", "using", "due", "offline", "rather"):
+		case w.is(i, preposition|conjunction|be|auxiliary|modal|negation|determiner) || w.among(i, "we", "i", "it", "they", "using", "offline", "rather"):
 			return w.trimEnd(start, i)
-		case named && (w.is(i, finite) || w.is(i, adverb) && !w.endsIn(i+1, "ed") || w.endsIn(i, "ed") && !w.isNoun(i+1) || w.endsIn(i, "ing") && w.is(i+1, determiner|preposition)):
+		case named && w.endsNoun(i):
 			return i
-		case !named && w.is(i, finite|adverb) && !w.isNoun(i+1):
+		case !named && (w.is(i, finite|adverb|trying) && !w.isNoun(i+1) || w.is(i, trying) && w.endsIn(i, "ed")):
 			return w.trimEnd(start, i)
 		}
 		named = true
 	}
 	return w.trimEnd(start, i)
+}
+
+// endsNoun reports whether word i, after a word that may be a noun, starts the next part of the sentence.
+func (w words) endsNoun(i int) bool {
+	afterAdjective := w.endsIn(i-1, "ed") || w.is(i-1, adverb) || w.among(i-1, "last", "new", "old", "two", "three", "remaining", "other", "previous", "single")
+	switch {
+	case afterAdjective && w.isNoun(i+1):
+		return false
+	case w.endsIn(i, "ing"):
+		return w.is(i+1, determiner|preposition) && !w.pauseAfter(i)
+	}
+	return w.is(i, finite|adverb) || w.endsIn(i, "ed")
 }
 
 func (w words) trimEnd(start, end int) int {
@@ -61,7 +73,7 @@ func (w words) nounBefore(last int) (from, to int) {
 	inner := func(i int) bool {
 		return w.has(i) && !w.is(i, determiner|conjunction|preposition|be|auxiliary|finite|starting|trying|person) && !w.inForm(i, past)
 	}
-	for inner(last) && w.among(last, "manual", "full", "quick", "rolling", "emergency") {
+	for inner(last) && w.among(last, "manual", "full", "initial", "immediate", "quick", "rolling", "emergency") {
 		last--
 	}
 	from = last + 1
@@ -94,6 +106,9 @@ func (w words) subject(last int) (from, to int) {
 			to = i
 		}
 	}
+	if to-from > 1 && w.endsIn(to-1, "ed") {
+		to--
+	}
 	if to-from > maxObject || w.is(last, conjunction) {
 		return 0, 0
 	}
@@ -106,7 +121,7 @@ func (w words) tail(i int) int {
 	if w.then(next-1, "back", "up", "down", "off", "out", "over", "offline", "away") {
 		next++
 	}
-	if !w.then(next-1, "to", "from", "on", "in", "into", "onto", "as", "with", "for") || w.among(next+1, "order", "well", "response", "parallel") {
+	if !w.then(next-1, "to", "from", "on", "in", "into", "onto", "as", "with", "for") || w.among(next+1, "order", "well", "response", "parallel", "total", "place", "case", "time", "now") {
 		return next
 	}
 	end := w.nounEnd(next + 1)
@@ -121,44 +136,51 @@ func (w words) tail(i int) int {
 }
 
 func (w words) isAim(i int) bool {
-	return w.among(i, "resolve", "mitigate", "prevent", "avoid", "ensure", "use", "see", "check", "verify", "make", "help", "handle", "recover", "relieve",
-		"alleviate", "address", "gain", "keep", "give", "let", "test", "improve", "support", "confirm", "pick", "try", "absorb", "protect", "stabilize", "kick")
+	return w.endsIn(i, "ate") || w.endsIn(i, "ize") || w.endsIn(i, "ify") || w.among(i, "resolve", "prevent", "avoid", "ensure", "use", "see", "check", "make", "help", "handle", "recover", "relieve",
+		"address", "gain", "keep", "give", "let", "test", "improve", "support", "confirm", "pick", "try", "absorb", "protect", "kick", "complete", "finish")
 }
 
-// object words what the phrase acts on. It reports false when that makes the phrase no lead.
-func (w words) object(p phrase, last *Deed) (string, bool) {
+// object words what the phrase acts on, where an "it" stands for about. It reports false when that makes the phrase no lead.
+func (w words) object(p phrase, about string) (string, bool) {
 	from, to := p.from, p.to
 	for from < to-1 && w.is(from, determiner) && !w.among(from, "all") {
 		from++
 	}
-	tail := max(p.to, p.after)
-	var parts []string
-	switch standsIn := to-from == 1 && w.is(from, pronoun) && !w.among(from, "everything"); {
-	case standsIn && last != nil && last.Object != "":
-		parts = []string{last.Object}
-	case standsIn:
-		parts = w.antecedent(p.verb)
-		if parts == nil {
-			return "", false
-		}
-	case !w.isWorthDoing(p, from, to):
-		return "", false
-	default:
-		parts = w.spell(from, to)
+	if to-from == 1 && w.is(from, pronoun) && !w.among(from, "everything") {
+		return about, about != "" && p.name != "fix"
 	}
-	if w.has(tail) && tail < p.end && strings.HasSuffix(p.name, " "+w[tail].lower) {
-		tail++
+	return w.spell(from, to), w.isWorthDoing(p, from, to)
+}
+
+// place words the phrase's "on the failed node", if there is room for it after noun.
+func (w words) place(p phrase, noun string) string {
+	from := max(p.to, p.after)
+	if from < p.end && (strings.HasSuffix(p.name, " "+w[from].lower) || p.name == "start" && w.among(from, "back")) {
+		from++
 	}
-	if len(parts)+p.end-tail <= maxObject {
-		parts = append(parts, w.spell(tail, p.end)...)
+	// A "to" that leads to no place gives the aim, as in "to schedule more pods".
+	isAim := w.among(from, "to") && w.has(from+1) && !w.is(from+1, determiner) && !w.capitalised(from+1) && !takesGoal(p.name)
+	if isAim || noun != "" && strings.Count(noun, " ")+p.end-from >= maxObject || strings.Contains(w.spell(from, p.end), " --") {
+		return ""
 	}
-	return strings.Join(parts, " "), true
+	return w.spell(from, p.end)
+}
+
+// takesGoal reports whether verb moves something to a place or a value.
+func takesGoal(verb string) bool {
+	verb, _, _ = strings.Cut(verb[strings.IndexByte(verb, '-')+1:], " ")
+	switch verb {
+	case "add", "attach", "bump", "change", "cut", "decrease", "deploy", "direct", "redirect", "divert", "downgrade", "reduce", "extend", "fail", "increase", "limit", "lower",
+		"migrate", "move", "pin", "point", "promote", "raise", "roll", "route", "scale", "set", "shift", "reattach", "reroute", "reset", "resize", "restore", "switch", "update", "upgrade", "revert":
+		return true
+	}
+	return false
 }
 
 // isWorthDoing rules out "apply a fix", "restore service" and "update the status page".
 func (w words) isWorthDoing(p phrase, from, to int) bool {
 	if from >= to {
-		return w.is(p.verb, nominal) || p.remedy && strings.Contains(p.name, " ") || p.remedy && p.end > p.after+1 || p.name == "revert"
+		return w.is(p.verb, nominal) || p.remedy && strings.Count(p.name, " ") == 1 || (p.remedy || takesGoal(p.name) && w.among(p.after, "to")) && p.end > p.after+1 || p.name == "revert"
 	}
 	undoes := p.name == "revert" || p.name == "roll back" || p.name == "undo" || p.name == "back out"
 	switch head := to - 1; {
@@ -166,9 +188,11 @@ func (w words) isWorthDoing(p phrase, from, to int) bool {
 		return true
 	case p.name == "restore" && w.any(from, to, service) && !w.then(p.after-1, "from") && !w.then(head, "from"):
 		return false
+	case w.among(head, "ones", "of"):
+		return false
 	case w.is(head, paper|person) && p.name != "silence" && !w.is(p.verb, nominal), w.mentions(from, to, "status", "incident", "ticket"):
 		return false
-	case p.name == "fix" && (w.any(from, to, trouble|service) || p.from < p.verb):
+	case p.name == "mark" && w.is(head, service), p.name == "fix" && (w.any(from, to, trouble|service) || p.from < p.verb):
 		return false
 	case w.endsIn(from, "ing") && (p.name == "start" || p.name == "stop" && w.is(from, trouble)):
 		return false
@@ -183,31 +207,37 @@ func (w words) isWorthDoing(p phrase, from, to int) bool {
 	return p.remedy && w.is(p.verb, nominal) || w.mentions(from, to, "process", "everything") && p.remedy
 }
 
-// antecedent returns the subject of the clause before, which an "it" most often stands for.
-func (w words) antecedent(verb int) []string {
-	before := w.clauseStart(verb) - 1
-	for w.is(before, conjunction) {
-		before--
+// topic returns the subject of the clause that ends with word last, or nothing if that is no short noun phrase.
+func (w words) topic(last int) string {
+	for w.is(last, conjunction) {
+		last--
 	}
-	if before < 0 {
-		return nil
+	if last < 0 {
+		return ""
 	}
-	from := w.clauseStart(before)
+	from := w.clauseStart(last)
+	if w.is(from, person) {
+		// "We found the bad keys" is about the keys.
+		if from, _ = w.nounBefore(last); w.is(from-1, determiner) && !w.is(from-2, preposition) {
+			return w.spell(from, last+1)
+		}
+		return ""
+	}
 	for w.is(from, determiner) {
 		from++
 	}
 	to := from
-	for to <= before && !w.is(to, be|auxiliary|finite|preposition) && (to == from || !w.inForm(to, past)) && !w.endsIn(to, "ed") {
+	for to <= last && !w.is(to, be|auxiliary|finite|preposition|adverb) && (to == from || !w.inForm(to, past)) && !w.endsIn(to, "ed") && !w.endsIn(to, "ing") {
 		to++
 	}
-	if to == from || to > before || to-from > 3 || w.any(from, to, person|pronoun) {
-		return nil
+	if to > last || to-from > 3 || w.any(from, to, person|pronoun|negation) {
+		return ""
 	}
 	return w.spell(from, to)
 }
 
 // spell returns the words as written, less links and a capital that only opened the sentence.
-func (w words) spell(from, to int) []string {
+func (w words) spell(from, to int) string {
 	var parts []string
 	for i := from; i < to; i++ {
 		text := w[i].text
@@ -216,7 +246,7 @@ func (w words) spell(from, to int) []string {
 			if w.is(i-1, preposition) && len(parts) > 0 {
 				parts = parts[:len(parts)-1]
 			}
-			return parts
+			return strings.Join(parts, " ")
 		case w.among(i, "our", "my", "their"):
 			text = "the"
 		case opens && len(text) > 1 && strings.HasSuffix(w[i].lower, text[1:]):
@@ -224,5 +254,5 @@ func (w words) spell(from, to int) []string {
 		}
 		parts = append(parts, text)
 	}
-	return parts
+	return strings.Join(parts, " ")
 }

@@ -22,17 +22,25 @@ type Sentence struct {
 	Trouble bool
 	// RefersBack is set when it opens by pointing at the sentence before, as in "This helped".
 	RefersBack bool
+	// Contrasts is set when it opens by contradicting the sentence before, as in "However".
+	Contrasts bool
+	// About is what an "it" in the next sentence most likely stands for.
+	About string
 }
 
-// Read analyses one sentence of plain text.
-func Read(text string) Sentence {
+// Read analyses one sentence of plain text. about is the About of the sentence before, or empty.
+func Read(text, about string) Sentence {
 	w := split(text)
-	s := Sentence{Text: text, Trouble: w.any(0, len(w), trouble)}
+	s := Sentence{Text: text, Trouble: w.any(0, len(w), trouble|mishap)}
 	if strings.HasSuffix(text, "?") || w.looksAhead() {
 		return s
 	}
-	s.RefersBack = w.among(0, "this", "that", "it", "these", "however", "but", "unfortunately", "no", "neither", "doing", "after", "afterwards", "once")
-	s.Deeds, s.Signs = w.deeds(), w.signs()
+	s.Contrasts = w.among(0, "however", "but", "unfortunately")
+	s.RefersBack = s.Contrasts || w.among(0, "this", "that", "it", "these", "no", "neither", "doing", "after", "afterwards", "once")
+	s.Deeds, s.Signs = w.deeds(about), w.signs()
+	if s.About = w.topic(len(w) - 1); len(s.Deeds) > 0 {
+		s.About = s.Deeds[len(s.Deeds)-1].noun
+	}
 	return s
 }
 
@@ -68,26 +76,34 @@ type word struct {
 	text, lower string
 	offset      int  // in the sentence, in bytes
 	pause       bool // punctuation follows
-	label       bool // a colon follows
+	label       bool // a colon or a dash follows
 }
 
 // words is a sentence. Its methods take any index: beyond either end there is an empty word.
 type words []word
 
+// split moves what stands in brackets to the end, so that it does not part a verb from its subject.
 func split(text string) words {
 	w := make(words, 0, min(maxWords, strings.Count(text, " ")+1))
-	for offset := 0; offset < len(text) && len(w) < maxWords; {
+	var asides words
+	inAside := false
+	for offset := 0; offset < len(text) && len(w)+len(asides) < maxWords; {
 		token, _, _ := strings.Cut(text[offset:], " ")
+		length := len(token) + 1
 		if dash := strings.Index(token, "—"); dash >= 0 {
-			token = token[:dash+len("—")]
-			w = w.add(token, offset)
-			offset += len(token)
-			continue
+			length = dash + len("—")
+			token = token[:length]
 		}
-		w = w.add(token, offset)
-		offset += len(token) + 1
+		if inAside = inAside || strings.HasPrefix(token, "(") && strings.Contains(text[offset:], ")"); inAside {
+			asides = asides.add(token, offset)
+			_, after, closed := strings.Cut(token, ")")
+			w, inAside = w.add(after, offset), !closed
+		} else {
+			w = w.add(token, offset)
+		}
+		offset += length
 	}
-	return w
+	return append(w.add(".", 0), asides...)
 }
 
 func (w words) add(token string, offset int) words {
@@ -100,7 +116,8 @@ func (w words) add(token string, offset int) words {
 		text, opened = "and", "and"
 	}
 	if len(w) > 0 && token != "" && (text == "" || token[0] == '(' || token[0] == '[') {
-		w[len(w)-1].pause = true
+		last := &w[len(w)-1]
+		last.pause, last.label = true, last.label || token == "-" || token == "–"
 	}
 	if text == "" {
 		return w
@@ -118,7 +135,9 @@ func (w words) is(i int, c class) bool { return w.has(i) && w[i].class&c != 0 }
 
 func (w words) inForm(i int, f form) bool { return w.has(i) && w[i].form&f != 0 }
 
-func (w words) among(i int, list ...string) bool { return w.has(i) && slices.Contains(list, w[i].lower) }
+func (w words) among(i int, list ...string) bool {
+	return w.has(i) && slices.Contains(list, w[i].lower)
+}
 
 // pauseAfter reports whether punctuation or an end of the sentence lies between word i and the next.
 func (w words) pauseAfter(i int) bool { return !w.has(i) || i == len(w)-1 || w[i].pause }
@@ -164,6 +183,14 @@ func (w words) clauseStart(i int) int {
 	return i
 }
 
+// clauseEnd returns the index of the first word, from i on, that a pause or a conjunction puts in a later clause.
+func (w words) clauseEnd(i int) int {
+	for !w.pauseAfter(i-1) && !w.is(i, conjunction) {
+		i++
+	}
+	return i
+}
+
 // before returns the index of the word before i, passing over adverbs, or -1 at a pause.
 func (w words) before(i int) int {
 	for i--; !w.pauseAfter(i); i-- {
@@ -178,21 +205,22 @@ func (w words) before(i int) int {
 func (w words) unreal(i int) bool {
 	for ; !w.pauseAfter(i-1) && !w.among(i-1, "so", "but", "until", "after"); i-- {
 		isMonth := w[i-1].text == "May" && i > 1
-		if w.is(i-1, modal) && !isMonth || w.among(i-1, "going", "working", "about", "ready", "how") && w.among(i, "to", "on") {
+		if w.is(i-1, modal) && !isMonth || w.among(i-1, "going", "working", "about", "ready", "how", "plan", "plans", "planned", "progress") && w.among(i, "to", "on") {
 			return true
 		}
 	}
-	return w.among(0, "if", "todo")
+	return w.among(0, "if", "todo", "try")
 }
 
 // looksAhead reports whether the sentence is about the next incident rather than this one.
 func (w words) looksAhead() bool {
 	for i := range w {
+		if w.is(i, remedy) && w.inForm(i, past) || w.among(i, "mitigated", "resolved", "fixed") && w.mentions(i, i+4, "by") {
+			return false
+		}
 		switch w[i].lower {
 		case "future", "recurrence", "reoccurrence", "follow-up", "followup":
-			if !w.any(0, i, remedy) {
-				return true
-			}
+			return true
 		case "going", "moving":
 			if w.then(i, "forward") {
 				return true

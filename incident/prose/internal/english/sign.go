@@ -50,7 +50,7 @@ func (w words) asserted(i int, news News) News {
 	}
 	start, previous := max(w.clauseStart(i), i-4), w.before(i)
 	switch {
-	case w[i].lower == "no":
+	case w.among(i, "no", "trick"):
 	case w.any(start, i, negation) || w.mentions(start, i, "failed", "fails"):
 		if news == Cured && !w.mentions(start, i, "yet") && !w.is(previous, be) {
 			return Useless
@@ -58,7 +58,7 @@ func (w words) asserted(i int, news News) News {
 		return Persisted
 	case w.among(previous, "to") && !w.among(previous-1, "seems", "seemed", "appears", "appeared", "back", "returned", "returns", "returning", "began", "started", "begins", "able", "managed", "recovered", "down"):
 		return 0
-	case w.among(previous, "until", "being", "towards", "than", "during", "under", "for"), w.is(previous, determiner) && !w.is(previous, pronoun) && !w.among(previous, "all"):
+	case w.among(w.clauseStart(i)-1, "until"), w.among(previous, "being", "towards", "than", "during", "under", "for"), w.is(previous, determiner) && !w.is(previous, pronoun) && !w.among(previous, "all"):
 		return 0
 	}
 	return news
@@ -72,7 +72,7 @@ func (w words) goodNews(i int) News {
 	case "worked", "works":
 		return when(!w.then(i, "on", "with", "to", "through", "by", "together"), Cured)
 	case "fix", "fixes", "resolve", "solve", "mitigate", "help", "helps", "work", "improve":
-		asVerb := w.is(previous, negation) && !w.among(previous, "no") || w.among(previous, "to", "did") ||
+		asVerb := w.is(previous, negation) && !w.among(previous, "no", "won't") || w.among(previous, "to", "did") ||
 			w.among(i, "fixes", "helps") && (w.is(i+1, determiner|pronoun) || w.among(previous, "which", "this"))
 		return when(asVerb, Cured)
 	case "fixing", "resolving", "mitigating":
@@ -102,7 +102,7 @@ func (w words) isWell(i, previous int) bool {
 	case "up":
 		return w.among(previous, "came", "comes") || w.then(i, "again") || w.then(i, "and") && w.among(i+2, "running")
 	case "able":
-		return w.mentions(i-4, i, "users", "customers", "clients", "now") || w.mentions(i, i+7, "again")
+		return w.is(previous, be) && !w.any(i-4, i, person) || w.mentions(i, i+7, "again")
 	case "clear":
 		return w.among(previous, "all") || w.is(previous, trouble)
 	case "cleared", "clears", "stopped", "ceased", "ended", "ends", "dropped", "drop", "drops", "disappeared", "gone", "away", "closed", "decreased":
@@ -128,10 +128,13 @@ func (w words) badNews(i int) News {
 		return when(!denied && (w[i].lower != "worse" || w.mentions(i-4, i, "made", "makes", "making")), Worsened)
 	case "briefly", "temporarily":
 		return when(w.among(i-1, "only", "helped") || w.among(i-2, "only"), Useless)
+	case "timed", "times":
+		return when(w.then(i, "out"), Miscarried)
 	case "failed", "fails":
 		return when(!w.then(i, "over", "back") && (w.pauseAfter(i) || w.is(i+1, preposition|conjunction|adverb)), Miscarried)
 	}
-	return when(!denied && w.persists(i), Persisted)
+	// Where only some trouble is left, the action did some good.
+	return when(!denied && w.persists(i) && !w.mentions(w.clauseStart(i), i+4, "some", "few") && !w.mentions(0, i, "mostly", "largely", "partially", "partly"), Persisted)
 }
 
 func (w words) persists(i int) bool {
@@ -139,7 +142,7 @@ func (w words) persists(i int) bool {
 	case "persisted", "persists", "persist", "recurred", "recurs", "reoccurred", "reappeared", "reappears", "unchanged":
 		return !w.is(w.before(i), be) || w[i].lower == "unchanged"
 	case "still", "remained", "remains", "remain", "stayed", "kept", "keeps":
-		return !w.then(i, "investigating", "working", "monitoring", "looking") && (w.any(i-2, i+6, trouble) || w.then(i, "no", "not", "the", "nothing"))
+		return !w.then(i, "investigating", "working", "monitoring", "looking", "open") && (w.any(i-2, i+6, trouble) || w.then(i, "no", "not", "nothing") || w.mentions(i, i+5, "same"))
 	case "continued", "continues", "continue":
 		return w.is(w.before(i), trouble) || w.then(i, "to") && w.any(i+2, i+5, trouble) && !w.any(i-2, i, person)
 	case "returned", "returns", "came":

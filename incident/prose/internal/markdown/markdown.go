@@ -100,7 +100,7 @@ type parser struct {
 
 func (p *parser) read(line string) {
 	if p.fence != "" {
-		if strings.HasPrefix(line, p.fence) {
+		if rest := strings.TrimLeft(line, "> "); strings.HasPrefix(rest, p.fence) && strings.Trim(rest, p.fence) == "" {
 			p.fence = ""
 		}
 		return
@@ -197,7 +197,9 @@ func (p *parser) text(line string) {
 		if p.startsAnew(line) {
 			p.flush()
 		}
-		p.lines = append(p.lines, line)
+		if p.lines = append(p.lines, line); strings.HasSuffix(line, "<br>") {
+			p.flush()
+		}
 	}
 }
 

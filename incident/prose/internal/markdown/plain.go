@@ -11,10 +11,29 @@ const reach = 600
 
 // Plain returns text on one line, without emphasis, link targets, images and tags.
 func Plain(text string) string {
-	if strings.ContainsAny(text, "*_`[<\\&~") {
-		text = html.UnescapeString(strip(text))
+	if isPlain(text) {
+		return text
 	}
+	text = html.UnescapeString(strip(text))
+	text = strings.ReplaceAll(text, "\u2011", "-") // a non-breaking hyphen
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+// isPlain spares the usual note the work of being taken apart.
+func isPlain(text string) bool {
+	previous := byte(' ')
+	for i := range len(text) {
+		switch c := text[i]; c {
+		case '*', '_', '`', '[', '<', '\\', '&':
+			return false
+		default:
+			if c < ' ' || c >= '~' || c == ' ' && previous == ' ' {
+				return false
+			}
+			previous = c
+		}
+	}
+	return previous != ' '
 }
 
 func strip(text string) string {
@@ -86,7 +105,7 @@ func link(text string) (string, int) {
 	case strings.Contains(label, "["):
 	case strings.HasPrefix(rest, "("):
 		closer = strings.IndexByte(rest, ')')
-	case strings.HasPrefix(rest, "["):
+	case strings.HasPrefix(rest, "[") && !strings.HasPrefix(rest, "[^"):
 		closer = strings.IndexByte(rest, ']')
 	}
 	if closer < 0 {

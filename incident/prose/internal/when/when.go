@@ -50,7 +50,7 @@ const (
 		`|(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)[-/.]` + fullYear + `\b` +
 		`|` + day + `(?:\.? | of |-)` + month + `(?:(?:,? |-)` + fullYear + `\b)?` +
 		`|` + month + ` (?:the )?` + day + `(?:(?: ?[-–] ?\d\d?)?,? ` + fullYear + `\b)?`
-	anyClock = `(?:(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?(?: ?(?P<half>[ap])(?:\.m\.|m?\b))?` +
+	anyClock = `(?:(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?(?: ?(?P<half>[ap])(?:\.m\.|m\b)|(?P<half>[ap])\b)?` +
 		`|(?P<hour>\d\d?)(?:\.(?P<minute>\d\d))? ?(?P<half>[ap])(?:\.m\.|m\b))(?P<offset>Z\b)?`
 	filler = `(?:[\s,~≈(\[{@]|(?:at|on|around|about|approx(?:imately|\.)?|between|from|by|(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)\b)*`
 )
