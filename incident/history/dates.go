@@ -158,7 +158,7 @@ func (e *entry) place(wall time.Time, written, column string) (time.Time, error)
 	if offset, ok := zoneOffset(written); ok {
 		return in(time.FixedZone("", offset)), nil
 	}
-	if e.reader.Zone != nil && isZone(written) {
+	if e.reader.Zone != nil && len(written) == len("PT") && isZone(written) { // standard or daylight time, as the date has it
 		return local, nil
 	}
 	return time.Time{}, fmt.Errorf("in the zone %s, which is unknown or has several meanings: pass one such as --zone Europe/London", strings.ToUpper(written))

@@ -32,7 +32,7 @@ var fields = sync.OnceValue(func() []field {
 		{name: "date", read: func(e *entry, v value) { e.cells.day = v }, aliases: "incident_date start_date day?"},
 		{name: "opened_at", read: func(e *entry, v value) { e.cells.start = v },
 			aliases: "opened opened_on date_opened open_date started_at starts_at started start start_time occurred_at occurred " +
-				"detected_at detected created_at created_on created date_created timestamp datetime reported_at reported? when? time?"},
+				"detected_at created_at created_on created date_created timestamp datetime reported_at when? time?"},
 		{name: "resolved_at", read: func(e *entry, v value) { e.cells.end = v },
 			aliases: "resolved_on date_resolved resolved_date resolution_date resolved_time ended_at ended end end_time end_date " +
 				"closed_at closed_on date_closed resolved closed"},

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
@@ -13,6 +14,17 @@ import (
 
 	"dejavu/incident"
 )
+
+// inMemory reads without a file, so no second pass can settle a date's order.
+func inMemory(content, format string) result {
+	var got result
+	src := source{Options: Options{Name: "input", Format: format, Warn: func(string) {}}}
+	got.err = newReader(src, func(record Record) error {
+		got.records = append(got.records, record)
+		return nil
+	}).readFrom(strings.NewReader(content))
+	return got
+}
 
 // fuzzReader checks that whatever is accepted is an incident that survives an export.
 func fuzzReader(f *testing.F, format string, seeds ...string) {
@@ -27,9 +39,8 @@ func fuzzReader(f *testing.F, format string, seeds ...string) {
 	for _, seed := range seeds {
 		f.Add(seed)
 	}
-	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, content string) {
-		for _, record := range collect(save(t, dir, "in", content), Options{Format: format}).records {
+		for _, record := range inMemory(content, format).records {
 			require.NotEmpty(t, record.Where)
 			if record.Bad != nil || record.Skipped != "" || record.Supplement {
 				continue
@@ -42,7 +53,7 @@ func fuzzReader(f *testing.F, format string, seeds ...string) {
 			}
 			in.Key = in.ImportKey()
 			exported := asJSON(t, in)
-			require.JSONEq(t, exported, asJSON(t, collect(save(t, dir, "out", exported), Options{}).only(t)))
+			require.JSONEq(t, exported, asJSON(t, inMemory(exported, "").only(t)))
 		}
 	})
 }

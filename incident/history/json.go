@@ -64,7 +64,7 @@ func (f *jsonFile) item(depth int) error {
 		}
 		f.scan.consume(size)
 		return f.record(v, line)
-	case depth == 0 && (!pastLimit || !oneLine) && f.isJSONLines():
+	case depth == 0 && (!pastLimit || !oneLine) && f.isJSONLines(pastLimit):
 		if _, lineErr := f.parser.parse(f.scan.lineAt(0)); closed && lineErr != nil {
 			err = lineErr
 		} else {
@@ -86,11 +86,11 @@ func (f *jsonFile) item(depth int) error {
 }
 
 // isJSONLines reports whether reading can go on at the line after a broken one.
-func (f *jsonFile) isJSONLines() bool {
+func (f *jsonFile) isJSONLines(pastLimit bool) bool {
 	this := f.scan.lineAt(0)
-	opensList := bytes.HasSuffix(bytes.TrimSpace(this), []byte("["))
+	opensLongList := pastLimit && bytes.HasSuffix(bytes.TrimSpace(this), []byte("["))
 	next := f.scan.lineAt(len(this) + 1)
-	return f.byLine || !opensList && bytes.HasPrefix(next, []byte("{")) && json.Valid(next)
+	return f.byLine || !opensLongList && bytes.HasPrefix(next, []byte("{")) && json.Valid(next)
 }
 
 func (f *jsonFile) list(depth int) error {

@@ -47,6 +47,8 @@ func explain(raw []byte) error {
 		cause = fmt.Sprintf("remove the comma before %c", culprit)
 	case culprit == '/':
 		cause = "remove the comment"
+	case culprit == 'N' || culprit == 'I':
+		cause = "write null for NaN, None or Infinity"
 	case culprit == '\'':
 		cause = "use double quotes"
 	}

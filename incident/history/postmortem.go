@@ -24,7 +24,7 @@ func (r *reader) readPostmortem(in *bufio.Reader) error {
 		record.Skipped = "a Markdown export, which is for reading: import the JSON Lines or CSV one"
 		return r.emit(record)
 	}
-	switch found, err := prose.Postmortem(filepath.Base(r.Name), markdown); {
+	switch found, err := prose.Postmortem(r.hint(), markdown); {
 	case errors.Is(err, prose.ErrNotPostmortem):
 		record.Skipped = "not a postmortem"
 	case err != nil:
@@ -36,4 +36,14 @@ func (r *reader) readPostmortem(in *bufio.Reader) error {
 		}
 	}
 	return r.emit(record)
+}
+
+// hint returns the file's name below its folder's, either of which may hold a
+// date or a title. It is the same from any working directory, so that the key is too.
+func (r *reader) hint() string {
+	absolute, err := filepath.Abs(r.path)
+	if err != nil || filepath.Base(r.Name) != filepath.Base(r.path) {
+		return r.Name // a copy of a pipe
+	}
+	return filepath.Join(filepath.Base(filepath.Dir(absolute)), filepath.Base(absolute))
 }

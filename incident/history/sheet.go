@@ -2,7 +2,6 @@ package history
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -25,8 +24,11 @@ func (e *entry) readTimes() {
 	e.cells.day, e.cells.start, e.cells.end = value{}, value{}, value{}
 	switch {
 	case isClock(start.text) && !day.empty():
-		start.text = day.text + " " + start.text
+		start.text = strings.TrimSuffix(day.text, " 00:00:00") + " " + start.text
 	case start.empty():
+		start = day
+	case e.reader.sheet && !day.empty() && (start.name == "timestamp" || strings.Contains(start.name, "created")):
+		// Forms and wikis stamp a row with when it was written down.
 		start = day
 	}
 	if !start.empty() {
@@ -99,9 +101,7 @@ func (e *entry) readTry() {
 	outcome, known := outcomeOf(said.text)
 	switch action := c.action.text; {
 	case isPlaceholder(action) && known:
-		if !e.has("action", "actions", "action_taken") {
-			e.reader.ignore(said.key)
-		}
+		e.reader.warn("line %d has an outcome under %q but no action; if a column holds it, pass --map action=NAME", e.line, said.key)
 	case isPlaceholder(action):
 		e.readActionsCell(said, incident.Worked) // "Worked" as a column of fixes
 	case known:
@@ -152,12 +152,16 @@ func (e *entry) readActionsCell(cell value, outcome incident.Outcome) {
 
 // readEditedActions adds what someone typed into an exported sheet's summary of the verdicts.
 func (e *entry) readEditedActions(cell value, outcome incident.Outcome) {
-	for _, action := range split(cell.text, "\n") {
-		verdict := incident.NewVerdict(action, outcome)
-		if !slices.ContainsFunc(e.Incident.Actions, func(v incident.Verdict) bool {
-			return v.Worked == verdict.Worked && summarise(v.Action) == summarise(action)
-		}) {
-			e.Incident.Actions = append(e.Incident.Actions, verdict)
+	worked := outcome == incident.Worked
+	recorded := map[string]bool{}
+	for _, verdict := range e.Incident.Actions {
+		if verdict.Worked == worked {
+			recorded[summarise(verdict.Action)] = true
+		}
+	}
+	for _, line := range split(cell.text, "\n") {
+		if action := summarise(line); action != "" && !recorded[action] {
+			e.Incident.Actions = append(e.Incident.Actions, incident.NewVerdict(action, outcome))
 		}
 	}
 }

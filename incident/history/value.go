@@ -163,15 +163,18 @@ func (v value) appendJSON(out []byte) []byte {
 // wrapped returns the member that holds the records, when the object is an
 // envelope such as {"incidents": [...]} and not a record itself.
 func (v value) wrapped() (value, bool) {
-	for i := range v.items {
-		member := &v.items[i]
+	if v.has("id", "opened_at") {
+		return value{}, false
+	}
+	titled := v.has("title", "name", "summary", "number", "short_description")
+	bare := !slices.ContainsFunc(v.items, isContent)
+	for _, member := range v.items {
 		switch {
-		case member.kind < list || !member.holdsRecords():
-		case member.name == "incidents" && member.kind == list && !v.has("id", "opened_at"):
-			return *member, true
-		case v.has("id", "title", "name", "summary", "number", "short_description", "opened_at"):
-		case member.kind == list && !member.belongsInRecords() || !slices.ContainsFunc(v.items, isContent):
-			return *member, true
+		case member.kind == list && member.name == "incidents":
+			return member, true
+		case titled || member.kind < list || !member.holdsRecords():
+		case bare || member.kind == list && !member.belongsInRecords():
+			return member, true
 		}
 	}
 	return value{}, false
