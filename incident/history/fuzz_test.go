@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -91,6 +92,9 @@ func FuzzValues(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		v, err := new(jsonParser).parse(raw)
+		if !errors.Is(err, errTooDeep) {
+			require.Equal(t, json.Valid(raw), err == nil)
+		}
 		if err != nil || !utf8.Valid(raw) {
 			return
 		}

@@ -7,10 +7,13 @@ import (
 
 func isGitLab(v value) bool { return v.has("iid") && v.has("title") || isGitLabNote(v) }
 
+//nolint:misspell // GitLab spells it so
 func isGitLabNote(v value) bool { return v.has("noteable_id", "noteable_iid") }
 
 // readGitLab reads the API's issues and their notes. Both have the issue's
 // id, which unlike its number is unique across projects.
+//
+//nolint:misspell // GitLab spells it so
 func readGitLab(e *entry) {
 	if isGitLabNote(e.value) {
 		e.Supplement = true

@@ -27,8 +27,8 @@ func readJira(e *entry) {
 	in.Title = issue.str("summary")
 	in.Description = jiraText(issue.get("description"))
 	in.Severity = issue.str("severity", "priority.name", "priority")
-	e.services(texts(flatten(issue.all("components", "affected_services")), "name"))
-	for _, label := range texts(flatten(issue.all("labels")), "name") {
+	e.services(namesOf(flatten(issue.all("components", "affected_services"))))
+	for _, label := range namesOf(flatten(issue.all("labels"))) {
 		e.tag(label)
 	}
 	in.OpenedAt = e.timeOf(issue.get("created"))

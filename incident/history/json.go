@@ -21,7 +21,7 @@ type jsonFile struct {
 }
 
 func (r *reader) readJSON(in *bufio.Reader) error {
-	f := jsonFile{reader: r, scan: scanner{in: in, line: 1}}
+	f := jsonFile{reader: r, scan: scanner{in: in, line: 1}, parser: jsonParser{names: map[string]string{}}}
 	var err error
 	for _, ok := f.scan.peek(); ok && err == nil; _, ok = f.scan.peek() {
 		err = f.item(0)
@@ -47,17 +47,13 @@ func (f *jsonFile) item(depth int) error {
 	case first == '[':
 		return f.list(depth + 1)
 	}
-	raw, err := f.scan.value()
-	size, closed, oneLine := len(raw), err == nil, bytes.IndexByte(raw, '\n') < 0
-	var v value
-	if closed {
-		v, err = f.parser.parse(raw)
-	}
+	v, raw, err := f.next(depth == 0 && f.byLine)
+	size, oneLine := len(raw), bytes.IndexByte(raw, '\n') < 0
 	pastLimit := errors.Is(err, errTooLarge) || errors.Is(err, errTooDeep)
 	switch {
 	case err == nil:
 		if depth == 0 {
-			f.byLine = oneLine
+			f.byLine = oneLine && f.scan.endsLine(size)
 		}
 		if records, ok := v.wrapped(); ok {
 			return f.envelope(depth+1, records.name)
@@ -65,9 +61,7 @@ func (f *jsonFile) item(depth int) error {
 		f.scan.consume(size)
 		return f.record(v, line)
 	case depth == 0 && (!pastLimit || !oneLine) && f.isJSONLines(pastLimit):
-		if _, lineErr := f.parser.parse(f.scan.lineAt(0)); closed && lineErr != nil {
-			err = lineErr
-		} else {
+		if !oneLine {
 			err = errUnfinished
 		}
 		f.scan.skipLine()
@@ -83,6 +77,22 @@ func (f *jsonFile) item(depth int) error {
 		}
 	}
 	return f.fatal(line, err)
+}
+
+// next parses the next value without consuming it. Where it is likely to be
+// the rest of the line, that is tried first, which saves looking for its end.
+func (f *jsonFile) next(wholeLine bool) (v value, raw []byte, err error) {
+	if wholeLine {
+		if raw = f.scan.lineAt(0); len(raw) <= maxRecord {
+			if v, err = f.parser.parse(raw); err == nil {
+				return v, raw, nil
+			}
+		}
+	}
+	if raw, err = f.scan.value(); err == nil {
+		v, err = f.parser.parse(raw)
+	}
+	return v, raw, err
 }
 
 // isJSONLines reports whether reading can go on at the line after a broken one.
@@ -168,5 +178,5 @@ func (f *jsonFile) small(size *int) (value, error) {
 		return value{}, errTooLarge
 	}
 	defer f.scan.consume(len(raw))
-	return f.parser.parse(raw)
+	return new(jsonParser).parse(raw) // f.parser would overwrite it with the records
 }

@@ -73,13 +73,23 @@ func (s *scanner) skipLine() {
 // lineAt returns the line that starts at an offset, without its end.
 func (s *scanner) lineAt(start int) []byte {
 	end := start
-	for end-start <= maxRecord && s.reach(end) && s.buf[end] != '\n' {
-		end++
+	for end-start <= maxRecord && s.reach(end) {
+		if n := bytes.IndexByte(s.buf[end:], '\n'); n >= 0 {
+			return s.buf[start : end+n]
+		}
+		end = len(s.buf)
 	}
-	if start >= len(s.buf) {
-		return nil
+	return s.buf[min(start, len(s.buf)):]
+}
+
+// endsLine reports whether only blanks and a comma stand between an offset and the end of its line.
+func (s *scanner) endsLine(at int) bool {
+	for end := at + 80; at < end && s.reach(at); at++ {
+		if c := s.buf[at]; c != ' ' && c != ',' && c != '\t' {
+			return c == '\n'
+		}
 	}
-	return s.buf[start:end]
+	return true
 }
 
 // value returns the next value without consuming it. With an error, it

@@ -4,18 +4,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 )
 
-// A jsonParser builds values from JSON that encoding/json has found valid.
-// Unlike a map, a value keeps the order of keys, their repeats and the
-// spelling of numbers, and it shares one copy of the text.
+// A jsonParser builds values in one pass. Unlike what encoding/json decodes,
+// a value keeps the order of keys, their repeats and the spelling of numbers.
+// It is valid until the next call of parse, though its texts last.
 type jsonParser struct {
 	src   string
 	at    int
-	stack []value
+	open  []value // the items of unfinished lists and objects
+	done  []value // those of finished ones
+	names map[string]string
 }
 
 // A syntaxError is invalid JSON, some lines below the start of its record.
@@ -26,12 +26,17 @@ type syntaxError struct {
 
 func (e *syntaxError) Error() string { return "broken JSON: " + e.cause }
 
+// errSyntax is the parser's only word for invalid JSON; [explain] finds better ones.
+var errSyntax = errors.New("invalid syntax")
+
 func (p *jsonParser) parse(raw []byte) (value, error) {
-	if !json.Valid(raw) {
-		return value{}, explain(raw)
+	p.src, p.at, p.open, p.done = string(raw), 0, p.open[:0], p.done[:0]
+	var v value
+	err := p.value(&v, 1)
+	if p.next(); errors.Is(err, errSyntax) || err == nil && p.at < len(p.src) {
+		err = explain(raw)
 	}
-	p.src, p.at, p.stack = string(raw), 0, p.stack[:0]
-	return p.value(1)
+	return v, err
 }
 
 func explain(raw []byte) error {
@@ -55,79 +60,134 @@ func explain(raw []byte) error {
 	return &syntaxError{below: strings.Count(before, "\n"), cause: cause}
 }
 
-// next skips what separates values and returns the byte that follows.
+// next skips blanks and returns the byte that follows, or zero at the end.
 func (p *jsonParser) next() byte {
-	for ; ; p.at++ {
-		if c := p.src[p.at]; c > ' ' && c != ',' && c != ':' {
+	for ; p.at < len(p.src); p.at++ {
+		if c := p.src[p.at]; c != ' ' && c != '\n' && c != '\t' && c != '\r' {
 			return c
 		}
 	}
+	return 0
 }
 
-func (p *jsonParser) value(depth int) (value, error) {
-	switch p.next() {
-	case '"':
-		return value{kind: text, text: p.string()}, nil
-	case '[':
-		return p.items(list, depth)
-	case '{':
-		return p.items(object, depth)
+func (p *jsonParser) accept(c byte) bool {
+	if p.next() != c {
+		return false
 	}
-	word := p.src[p.at:]
-	if end := strings.IndexAny(word, ",]} \t\r\n"); end >= 0 {
-		word = word[:end]
-	}
-	p.at += len(word)
-	if word == "null" {
-		return value{}, nil
-	}
-	return value{kind: literal, text: word}, nil
+	p.at++
+	return true
 }
 
-func (p *jsonParser) items(of kind, depth int) (value, error) {
+func (p *jsonParser) value(v *value, depth int) (err error) {
+	switch {
+	case p.accept('"'):
+		v.kind = text
+		v.text, err = p.string()
+	case p.accept('['):
+		v.kind = list
+		v.items, err = p.items(']', depth)
+	case p.accept('{'):
+		v.kind = object
+		v.items, err = p.items('}', depth)
+	default:
+		word := p.src[p.at:]
+		if end := strings.IndexAny(word, ",]}\"[{ \t\r\n"); end >= 0 {
+			word = word[:end]
+		}
+		if word != "true" && word != "false" && !json.Valid([]byte(word)) {
+			return errSyntax
+		}
+		if p.at += len(word); word != "null" {
+			v.kind, v.text = literal, word
+		}
+	}
+	return err
+}
+
+func (p *jsonParser) items(closing byte, depth int) ([]value, error) {
 	if depth > maxDepth {
-		return value{}, errTooDeep
+		return nil, errTooDeep
 	}
-	p.at++
-	first := len(p.stack)
-	for c := p.next(); c != ']' && c != '}'; c = p.next() {
-		var key string
-		if of == object {
-			key = p.string()
+	first := len(p.open)
+	for !p.accept(closing) {
+		if len(p.open) > first && !p.accept(',') {
+			return nil, errSyntax
 		}
-		item, err := p.value(depth + 1)
-		if err != nil {
-			return value{}, err
+		var item value
+		if closing == '}' {
+			if err := p.key(&item); err != nil {
+				return nil, err
+			}
 		}
-		item.key, item.name = key, fold(key)
-		p.stack = append(p.stack, item)
+		if err := p.value(&item, depth+1); err != nil {
+			return nil, err
+		}
+		p.open = append(p.open, item)
 	}
-	p.at++
-	items := slices.Clone(p.stack[first:])
-	p.stack = p.stack[:first]
-	return value{kind: of, items: items}, nil
+	start := len(p.done)
+	p.done, p.open = append(p.done, p.open[first:]...), p.open[:first]
+	return p.done[start:len(p.done):len(p.done)], nil
 }
 
-func (p *jsonParser) string() string {
-	start := p.at
-	plain := p.src[start+1:]
-	plain = plain[:strings.IndexByte(plain, '"')]
-	if strings.IndexByte(plain, '\\') < 0 {
-		p.at += len(plain) + len(`""`)
-		return plain
+func (p *jsonParser) key(member *value) (err error) {
+	const remembered, longest = 1024, 64
+	if !p.accept('"') {
+		return errSyntax
 	}
-	for p.at++; p.src[p.at] != '"'; p.at++ {
-		if p.src[p.at] == '\\' {
-			p.at++
+	if member.key, err = p.string(); err != nil || !p.accept(':') {
+		return errSyntax
+	}
+	var known bool
+	if member.name, known = p.names[member.key]; known {
+		return nil
+	}
+	member.name = fold(member.key)
+	if p.names != nil && len(p.names) < remembered && len(member.key) < longest {
+		p.names[strings.Clone(member.key)] = strings.Clone(member.name)
+	}
+	return nil
+}
+
+// string reads what follows an opening quote.
+func (p *jsonParser) string() (string, error) {
+	src, start, escaped := p.src, p.at, false
+	for i := start; i < len(src); i++ {
+		switch c := src[i]; {
+		case c == '"':
+			if p.at = i + 1; escaped {
+				return unescape(src[start:i])
+			}
+			return src[start:i], nil
+		case c == '\\':
+			escaped = true
+			i++
+		case c < ' ':
+			return "", errSyntax
 		}
 	}
-	p.at++
-	quoted := p.src[start:p.at]
-	// Go's escapes cover JSON's, but for \/ and surrogate pairs, and are quicker to undo.
-	if s, err := strconv.Unquote(quoted); err == nil {
-		return s
+	return "", errSyntax
+}
+
+// unescape undoes the common escapes itself, and leaves a text with any other to encoding/json.
+func unescape(s string) (string, error) {
+	const escapes, meanings = `"\/ntr`, "\"\\/\n\t\r"
+	var out strings.Builder
+	out.Grow(len(s))
+	for rest := s; ; {
+		before, after, found := strings.Cut(rest, `\`)
+		if out.WriteString(before); !found {
+			return out.String(), nil
+		}
+		which := strings.IndexByte(escapes, after[0])
+		if which < 0 {
+			break
+		}
+		out.WriteByte(meanings[which])
+		rest = after[1:]
 	}
-	var s string
-	_ = json.Unmarshal([]byte(quoted), &s) // known to be valid
-	return s
+	var decoded string
+	if json.Unmarshal([]byte(`"`+s+`"`), &decoded) != nil {
+		return "", errSyntax
+	}
+	return decoded, nil
 }

@@ -17,7 +17,7 @@ func (e *entry) scalar(v value) string {
 	if name := v.str("name", "summary"); name != "" {
 		return name
 	}
-	if parts := texts(v.items, "name"); v.kind == list && len(parts) == len(v.items) {
+	if parts := namesOf(v.items); v.kind == list && len(parts) == len(v.items) {
 		return strings.Join(parts, "\n")
 	}
 	e.fail("%s should be text, not %s", v.key, excerpt(v.String()))
@@ -126,7 +126,7 @@ func (e *entry) readDescription(v value) {
 func (e *entry) readService(v value) {
 	switch {
 	case v.kind == list:
-		e.services(texts(v.items, "name"))
+		e.services(namesOf(v.items))
 	case e.exact || v.kind == object || !isPlaceholder(v.text):
 		e.Incident.Service = e.scalar(v)
 	}

@@ -30,6 +30,7 @@ type reader struct {
 	calendar calendar
 	sheet    bool // the values are rows of a table
 
+	entry    entry // reused, as it is large
 	count    int
 	lastLine int
 	held     *Record // may still grow by the records that follow
@@ -109,7 +110,8 @@ func (r *reader) record(v value, line int) error {
 	if v.kind != object {
 		return r.bad(line, fmt.Errorf("%q is %w: expected fields such as title", excerpt(v.String()), errNotRecord))
 	}
-	e := entry{value: v, reader: r, line: line}
+	e := &r.entry
+	*e = entry{value: v, reader: r, line: line}
 	e.Where = r.locate(line)
 	e.build()
 	switch {

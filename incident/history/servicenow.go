@@ -2,6 +2,7 @@ package history
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -89,8 +90,7 @@ func readJournal(e *entry, journal string) {
 	journal = strings.ReplaceAll(journal, "\r\n", "\n")
 	end := len(journal)
 	headings := journalHeading().FindAllStringSubmatchIndex(journal, -1)
-	for i := len(headings) - 1; i >= 0; i-- { // the newest stands first
-		h := headings[i]
+	for _, h := range slices.Backward(headings) { // the newest stands first
 		e.note(journalTime(e, journal[h[2]:h[3]]), journal[h[4]:h[5]], journal[h[1]:end])
 		end = h[0]
 	}

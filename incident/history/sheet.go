@@ -23,7 +23,7 @@ func (e *entry) readTimes() {
 	in, day, start, end := &e.Incident, e.cells.day, e.cells.start, e.cells.end
 	e.cells.day, e.cells.start, e.cells.end = value{}, value{}, value{}
 	switch {
-	case isClock(start.text) && !day.empty():
+	case !day.empty() && isClock(start.text):
 		start.text = strings.TrimSuffix(day.text, " 00:00:00") + " " + start.text
 	case start.empty():
 		start = day
@@ -37,15 +37,10 @@ func (e *entry) readTimes() {
 	if end.empty() {
 		return
 	}
-	// A column called "Resolved" may hold yes or no.
-	if resolved, known := truthOf(end.text); known && (end.name == "resolved" || end.name == "closed") {
+	if resolved, isAnswer := resolvedOrNot(end); isAnswer {
 		if in.Status == "" {
 			e.closed(resolved)
 		}
-		return
-	}
-	if status, known := statusOf(end.text); known && status == incident.Open {
-		e.closed(false)
 		return
 	}
 	if !isClock(end.text) || in.OpenedAt.IsZero() {
@@ -59,6 +54,20 @@ func (e *entry) readTimes() {
 			return
 		}
 	}
+}
+
+// resolvedOrNot reads an end that is "ongoing", or the yes or no in a column called "Resolved".
+func resolvedOrNot(end value) (resolved, isAnswer bool) {
+	if end.name == "resolved" || end.name == "closed" {
+		if resolved, known := truthOf(end.text); known {
+			return resolved, true
+		}
+	}
+	if strings.ContainsAny(end.text[:min(1, len(end.text))], "0123456789") {
+		return false, false
+	}
+	status, known := statusOf(end.text)
+	return status == incident.Resolved, known
 }
 
 // readVerdicts turns the columns about what was done into verdicts where they
@@ -92,6 +101,9 @@ func (e *entry) readVerdicts() {
 // readTry reads an action in one column and its outcome in another.
 func (e *entry) readTry() {
 	c := &e.cells
+	if c.action.empty() && c.worked.empty() && c.outcome.empty() {
+		return
+	}
 	said := c.worked
 	if _, known := outcomeOf(c.outcome.text); known && said.empty() {
 		said = c.outcome

@@ -23,11 +23,11 @@ func readStatuspage(e *entry) {
 	in.ResolvedAt = e.time("resolved_at")
 	in.UpdatedAt = e.time("updated_at")
 	e.status(e.str("status"))
-	components := texts(e.get("components").items, "name")
+	components := namesOf(e.get("components").items)
 	for _, update := range slices.Backward(e.get("incident_updates").items) {
 		e.note(e.timeOf(update.get("display_at", "created_at")), "", update.str("body"))
 		if len(components) == 0 {
-			components = texts(update.get("affected_components").items, "name")
+			components = namesOf(update.get("affected_components").items)
 		}
 	}
 	e.services(components)

@@ -112,7 +112,11 @@ func (v value) str(paths ...string) string {
 	return ""
 }
 
-func (v value) empty() bool { return len(v.items) == 0 && strings.TrimSpace(v.text) == "" }
+func (v value) empty() bool { return len(v.items) == 0 && isBlank(v.text) }
+
+func isBlank(s string) bool {
+	return s == "" || (s[0] <= ' ' || s[0] > '~') && strings.TrimSpace(s) == ""
+}
 
 // each returns a list's items, and any other value as a list of one.
 func (v value) each() []value {

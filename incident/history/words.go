@@ -24,7 +24,7 @@ func statusOf(word string) (status incident.Status, known bool) {
 
 // truthOf reads yes and no as people and programs spell them.
 func truthOf(word string) (truth, known bool) {
-	switch strings.ToLower(strings.Trim(word, " \t\n.!\ufe0f")) {
+	switch strings.ToLower(strings.TrimSuffix(strings.Trim(word, " \t\n.!"), "\ufe0f")) {
 	case "true", "yes", "y", "t", "1", "1.0", "on", "✓", "✔", "✅":
 		return true, true
 	case "false", "no", "n", "f", "0", "0.0", "off", "✗", "✘", "❌":
@@ -109,13 +109,13 @@ func (e *entry) services(names []string) {
 	}
 }
 
-// texts returns the text at a path in each value, or the value's own where it is a scalar.
-func texts(values []value, path string) []string {
+// namesOf returns the name of each object, and the text of each scalar.
+func namesOf(values []value) []string {
 	var found []string
 	for _, v := range values {
 		s := strings.TrimSpace(v.text)
 		if v.kind == object {
-			s = v.str(path)
+			s = v.str("name")
 		}
 		if s != "" {
 			found = append(found, s)

@@ -104,7 +104,7 @@ func TestCSVEditsAddVerdicts(t *testing.T) {
 
 func TestCSVHoldsNoFormulaOrEscape(t *testing.T) {
 	for text, want := range map[string]string{
-		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", " \t=1": "' \t=1", "\x1b[31m=1": "'=1", "a=1": "a=1",
+		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", "\t=1": "'\t=1", "\x1b[31m=1": "'=1", "a=1": "a=1",
 	} {
 		rows, err := csv.NewReader(strings.NewReader(export(t, "csv", incident.Incident{ID: text, Title: "t"}))).ReadAll()
 		require.NoError(t, err)
