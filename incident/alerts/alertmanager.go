@@ -14,10 +14,10 @@ import (
 // isAlertmanager recognises the webhook, a group of the API, the old API's
 // wrapper, and one alert as the API and amtool list them.
 func isAlertmanager(doc node) bool {
-	if doc.has("title") && !doc.has("alerts") {
-		return false
+	if first := doc.at("alerts.0", "data.0"); first.has("labels") {
+		return !isNative(first)
 	}
-	return doc.has("alerts.0.labels") || doc.at("alerts").isEmpty() || doc.has("data.0.labels", "status") || isRuleAlert(doc)
+	return (doc.at("alerts").isEmpty() || isRuleAlert(doc)) && !isNative(doc)
 }
 
 // isRuleAlert tells a lone alert from other objects with labels.
@@ -75,12 +75,15 @@ func ruleAlertOf(doc node) ruleAlert {
 	for name, value := range doc.at("annotations", "Annotations").fields() {
 		rule.annotate(name, value.scalar())
 	}
+	for _, name := range []string{"summary", "description"} { // as people write it by hand
+		rule.annotate(name, doc.text(name))
+	}
 	rule.url = doc.text("generatorURL", "panelURL", "dashboardURL")
 	return rule
 }
 
 // annotate keeps the first value of each annotation that has a conventional meaning.
-func (a ruleAlert) annotate(name, value string) bool {
+func (a ruleAlert) annotate(name, value string) {
 	switch foldKey(name) {
 	case "summary", "title":
 		name = "summary"
@@ -89,10 +92,9 @@ func (a ruleAlert) annotate(name, value string) bool {
 	case "runbookurl", "runbook", "playbook", "playbookurl":
 		name = "runbook"
 	default:
-		return false
+		return
 	}
 	a.annotations[name] = cmp.Or(a.annotations[name], value)
-	return true
 }
 
 func (a ruleAlert) alert() incident.Alert {

@@ -11,8 +11,13 @@ import (
 func datadogTitle(doc node) string { return doc.text("title", "event_title", "alert_title") }
 
 func isDatadog(doc node) bool {
-	return datadogTitle(doc) != "" &&
-		doc.at("event_type", "alert_transition", "transition", "org", "alert_cycle_key", "monitor_id").Exists()
+	title := datadogTitle(doc)
+	if strings.HasPrefix(title, "[") && doc.at("body", "message", "text", "tags").Exists() {
+		if head, _ := parseHeadline(title); isTransition(head.transition) {
+			return true
+		}
+	}
+	return title != "" && doc.at("event_type", "alert_transition", "transition", "org", "alert_cycle_key", "monitor_id").Exists()
 }
 
 func readDatadog(r *reading, doc node) {
@@ -97,7 +102,7 @@ func monitorID(text string) string {
 
 // datadogMessage drops the markers, graphs, handles and footer around a monitor's message.
 func datadogMessage(text string) string {
-	text, _, _ = strings.Cut(text, "\n- - -")
+	text, _, _ = strings.Cut("\n"+text, "\n- - -")
 	var lines []string
 	for line := range filledLines(strings.ReplaceAll(text, "%%%", ""), maxListed) {
 		if hasAnyPrefix(line, "[![", "![", "The monitor was last triggered") {

@@ -6,9 +6,25 @@ import (
 	"strings"
 )
 
-// unwrapText removes what copying puts around a payload: a Markdown code
-// fence, or the quotes of a JSON string.
+// unwrapText undoes what copying does to a payload: no-break spaces, a Markdown
+// code fence, the quotes of a JSON string, and a prompt or comments above it.
 func unwrapText(text string) string {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\u00a0", " "), "\u202f", " ")
+	text = unquote(text)
+	below := text
+	for hasAnyPrefix(strings.TrimLeft(below, " \n"), "$ ", "//", "#") {
+		_, below, _ = strings.Cut(strings.TrimLeft(below, " \n"), "\n")
+	}
+	if above := text[:len(text)-len(below)]; above != "" && looksLikeJSON(below) {
+		return strings.Repeat("\n", strings.Count(above, "\n")) + below // errors keep their line numbers
+	}
+	if first, rest, _ := strings.Cut(text, "\n"); strings.HasPrefix(first, "$ ") && strings.TrimSpace(rest) != "" {
+		return rest
+	}
+	return text
+}
+
+func unquote(text string) string {
 	trimmed := strings.TrimSpace(text)
 	if inner, ok := strings.CutPrefix(trimmed, "```"); ok && strings.Count(inner, "```") == 1 && strings.HasSuffix(inner, "```") {
 		inner = strings.TrimSuffix(inner, "```")

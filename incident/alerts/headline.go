@@ -57,15 +57,16 @@ func cutTag(text string) (tag, rest string, ok bool) {
 		return strings.Cut(inner, "]")
 	}
 	tag, rest, ok = strings.Cut(text, ": ")
-	return tag, rest, ok && (isTransition(tag) || strings.HasPrefix(strings.TrimLeft(rest, " "), "[") && strings.Count(tag, " ") < 2)
+	return tag, rest, ok && (isTransition(tag) || tag == "FIRING" || tag == "RESOLVED" ||
+		strings.HasPrefix(strings.TrimLeft(rest, " "), "[") && strings.Count(tag, " ") < 2)
 }
 
 // decorate takes in one tag, and reports whether it was decoration.
 func (h *headline) decorate(tag string, bracketed bool) bool {
 	state, scope, _ := strings.Cut(tag, " on {")
-	word, _, _ := strings.Cut(state, ":")
+	word := strings.TrimSuffix(tag, strings.TrimLeftFunc(tag, unicode.IsLetter))
 	switch {
-	case isOneOf(word, "FIRING", "RESOLVED"):
+	case isOneOf(word, "FIRING", "RESOLVED") && (bracketed || word == strings.ToUpper(word)):
 		h.grouped, h.resolved = true, !strings.Contains(strings.ToUpper(tag), "FIRING")
 	case isTransition(state), bracketed && (state == "Alerting" || state == "OK"):
 		h.transition, h.resolved, h.scope = state, isRecovery(state), labels{}

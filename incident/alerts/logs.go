@@ -9,24 +9,31 @@ import (
 	"dejavu/incident"
 )
 
-// isLog recognises a stack trace, lines that mostly have a logger's header, or
-// more lines than anyone writes about an alert.
+// isLog recognises a stack trace, lines that have a logger's header or that
+// repeat, or more lines than anyone writes about an alert.
 func isLog(text string) bool {
-	const mostProse = 30 // lines
-	var lines, headed, frames int
-	var line logLine
-	for raw := range filledLines(text, mostProse+1) {
-		lines++
-		if line = parseLogLine(raw); isFrame(line.message) {
-			frames++
-		} else if line.hasHeader() {
-			headed++
-		}
-	}
-	if lines == 1 {
+	const mostProse, few = 200, 5 // lines
+	if text = strings.TrimSpace(text); !strings.Contains(text, "\n") {
+		line := parseLogLine(text)
 		return line.stamped && line.level > levelInfo
 	}
-	return lines > mostProse || frames > 1 || headed > 1 && headed*2 >= lines
+	var lines, headed, frames, repeats int
+	shapes := map[string]bool{}
+	for raw := range filledLines(text, mostProse+1) {
+		lines++
+		line := parseLogLine(raw)
+		switch shape := shapeOf(line.message); {
+		case isFrame(line.message):
+			frames++
+		case line.hasHeader():
+			headed++
+		case shapes[shape]:
+			repeats++
+		default:
+			shapes[shape] = true
+		}
+	}
+	return lines > mostProse || frames > 1 || headed > few || headed > 1 && headed*2 >= lines || repeats > 2 && repeats*3 >= lines
 }
 
 func readLog(r *reading, text string) {
@@ -39,7 +46,7 @@ func readLog(r *reading, text string) {
 func isLogRecord(doc node) bool {
 	return doc.at("level", "lvl", "levelname", `log\.level`, "logger").Exists() && doc.text("msg", "message", "event") != "" ||
 		doc.at("textPayload", "jsonPayload", "logStreamName", "__REALTIME_TIMESTAMP").Exists() ||
-		doc.text("msg", "log") != "" && doc.at("time", "ts", "timestamp").Exists()
+		doc.text("msg", "log") != "" && doc.at("time", "ts", "t", "timestamp").Exists()
 }
 
 // isTimedMessage recognises what is a log when it comes many in a row, but alone may be an alert.
@@ -72,13 +79,14 @@ type weight int
 
 const (
 	weightPlain    weight = 0  // no level, and no sign of trouble
+	weightLead     weight = 1  // a first line, which a person may have written
 	weightWarning  weight = 30 // out of the reach of any count of plain lines
 	weightSuspect  weight = 36
 	weightError    weight = 42
 	weightThrown   weight = 44
 	weightCause    weight = 46
 	weightCrash    weight = 70
-	weightHeadline weight = 100 // what a person wrote above the log
+	weightHeadline weight = 100 // a first line that speaks of trouble
 )
 
 // The most shapes that are counted, and that are reported.
@@ -111,6 +119,7 @@ func (d *digest) add(line logLine, indented bool) {
 // weigh returns what a line tells, with a negative weight if that is nothing.
 func (d *digest) weigh(message string, line logLine) (string, weight) {
 	bare, thrown := cutThrown(message)
+	leads := d.lines == 1 && !line.stamped
 	switch {
 	case line.level == levelInfo:
 		return message, -1
@@ -124,12 +133,14 @@ func (d *digest) weigh(message string, line logLine) (string, weight) {
 		return message, weightError
 	case line.level == levelWarn:
 		return message, weightWarning
-	case !soundsWrong(message):
-		return message, weightPlain
-	case d.lines == 1 && !line.stamped:
+	case soundsWrong(message) && leads:
 		return message, weightHeadline
+	case soundsWrong(message):
+		return message, weightSuspect
+	case leads:
+		return message, weightLead
 	}
-	return message, weightSuspect
+	return message, weightPlain
 }
 
 func (d *digest) count(message string, w weight) {
@@ -184,7 +195,7 @@ func (d *digest) report(r *reading) {
 	}
 	score := func(e *entry) int { return int(e.weight) + bits.Len(uint(e.count)) }
 	slices.SortFunc(ranked, func(a, b *entry) int { return cmp.Or(score(b)-score(a), a.order-b.order) })
-	if ranked[0].weight == weightPlain {
+	if ranked[0].weight < weightWarning {
 		r.warn("no line of the log looks like an error; its most frequent lines were used")
 	} else {
 		ranked = slices.DeleteFunc(ranked, func(e *entry) bool { return e.weight == weightPlain })

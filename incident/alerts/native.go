@@ -33,7 +33,7 @@ func readNative(r *reading, doc node) {
 		case "description", "signal":
 			alert.Description = paragraphs(clip(alert.Description, maxDescription), strings.Join(textList(value), "\n"))
 		case "summary", "message", "body", "text", "details":
-			otherText = cmp.Or(otherText, value.scalar())
+			otherText = paragraphs(clip(otherText, maxDescription), value.scalar())
 		case "service":
 			alert.Service = cmp.Or(value.scalar(), value.text("name", "summary"))
 		case "severity":
@@ -66,7 +66,7 @@ func readNative(r *reading, doc node) {
 			r.warn("the field %q is not part of an alert and was left out", clip(key, 40))
 		}
 	}
-	alert.Labels, alert.Description = tags, cmp.Or(alert.Description, otherText)
+	alert.Labels, alert.Description = tags, paragraphs(alert.Description, otherText)
 	for _, change := range changes {
 		alert.Changes = append(alert.Changes, r.nativeChange(change, cmp.Or(alert.StartedAt, r.now)))
 	}

@@ -8,7 +8,8 @@ import (
 )
 
 func isPagerDuty(doc node) bool {
-	return doc.has("event_action") || doc.has("service_key", "event_type") || doc.has("event.event_type") ||
+	return doc.has("event_action") || doc.has("service_key", "event_type") ||
+		doc.has("event.event_type", "event.data.type") ||
 		doc.at("messages.0.incident", "incident.incident_number", "incidents.0.incident_number").Exists() ||
 		doc.has("incident_number", "urgency")
 }

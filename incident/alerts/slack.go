@@ -66,6 +66,7 @@ func isLabelSet(line string) bool {
 type message struct {
 	title, runbook string
 	lines          []string
+	grouped        bool
 }
 
 // readPaste reads one alert for each headline, or one in all if there is none.
@@ -77,12 +78,13 @@ func readPaste(r *reading, text string) {
 	for line := range filledLines(text, allLines) {
 		line, runbook := stripMarkup(line)
 		m := &messages[len(messages)-1]
-		if _, ok := parseHeadline(line); ok && line != m.title {
+		// Under Alertmanager's headline, "Warn: …" is part of the body.
+		if head, ok := parseHeadline(line); ok && line != m.title && (head.grouped || !m.grouped) {
 			if m.title != "" {
 				messages = append(messages, message{})
 				m = &messages[len(messages)-1]
 			}
-			m.title = line
+			m.title, m.grouped = line, head.grouped
 		} else if line != m.title {
 			m.take(line)
 		}

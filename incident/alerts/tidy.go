@@ -2,10 +2,8 @@ package alerts
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -131,113 +129,4 @@ func paragraphs(parts ...string) string {
 		}
 	}
 	return strings.Join(kept, "\n")
-}
-
-// filledLines yields at most limit lines of text that are not blank, with their indentation.
-func filledLines(text string, limit int) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		left := limit
-		for line := range strings.Lines(text) {
-			if line = strings.TrimRightFunc(line, unicode.IsSpace); line == "" {
-				continue
-			}
-			if left--; left < 0 || !yield(line) {
-				return
-			}
-		}
-	}
-}
-
-// allLines is a limit for [filledLines] that no input reaches.
-const allLines = MaxInput
-
-// findRunbook returns the first link that follows, or holds, the word runbook or playbook on its line.
-func findRunbook(text string) string {
-	for line := range strings.Lines(clip(text, 4*maxDescription)) {
-		for rest := line; ; {
-			before, link, after := cutLink(rest)
-			if link == "" {
-				break
-			}
-			if mentionsRunbook(before) || mentionsRunbook(link) {
-				return link
-			}
-			rest = after
-		}
-	}
-	return ""
-}
-
-func mentionsRunbook(text string) bool {
-	text = strings.ToLower(text)
-	return strings.Contains(text, "runbook") || strings.Contains(text, "playbook")
-}
-
-// cutLink splits text around its first web address.
-func cutLink(text string) (before, link, after string) {
-	for start := 0; ; start += len("http") {
-		next := strings.Index(text[start:], "http")
-		if next < 0 {
-			return text, "", ""
-		}
-		start += next
-		if link = text[start:]; !isLink(link) {
-			continue
-		}
-		if end := strings.IndexAny(link, " \t\n\"'<>|)]"); end >= 0 {
-			link = link[:end]
-		}
-		link = strings.TrimRight(link, ".,;")
-		return text[:start], link, text[start+len(link):]
-	}
-}
-
-func isLink(text string) bool {
-	return strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://")
-}
-
-// identity joins a family and a sender's id, so that two senders' ids cannot collide.
-func identity(family, id string) string {
-	if id == "" {
-		return ""
-	}
-	return family + ":" + id
-}
-
-func statusOf(resolved bool) incident.AlertStatus {
-	if resolved {
-		return incident.Recovered
-	}
-	return incident.Firing
-}
-
-// isOneOf reports whether word is among the choices, in any letter case.
-func isOneOf(word string, choices ...string) bool {
-	return slices.ContainsFunc(choices, func(choice string) bool { return strings.EqualFold(word, choice) })
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
-const digits = "0123456789"
-
-// consistsOf reports whether text is made of the given characters alone.
-func consistsOf(text, characters string) bool {
-	return text != "" && strings.Trim(text, characters) == ""
-}
-
-// changedAt dates a notification that says only when the state changed: that
-// is the start of a firing alert and the end of a resolved one.
-func changedAt(alert incident.Alert, at time.Time) incident.Alert {
-	if alert.Status == incident.Recovered {
-		alert.EndedAt = at
-	} else {
-		alert.StartedAt = at
-	}
-	return alert
 }

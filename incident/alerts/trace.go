@@ -65,10 +65,7 @@ func soundsWrong(message string) bool {
 			return true
 		}
 	}
-	_, response, isRequest := strings.Cut(message, ` http/`)
-	_, status, _ := strings.Cut(response, " ")
-	return isRequest && strings.HasPrefix(status, "5") ||
-		containsAny(message, "timed out", "out of memory", "no space left", "too many", "could not", "no such", "reset by peer", "broken pipe")
+	return containsAny(message, "timed out", "out of memory", "no space left", "too many", "could not", "no such", "reset by peer", "broken pipe")
 }
 
 func isTroubleWord(word string) bool {
