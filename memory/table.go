@@ -1,0 +1,187 @@
+package memory
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"iter"
+	"maps"
+	"slices"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// The tables of a bank. Only the log is truth; docs/store-format.md describes each.
+const (
+	logTable = iota
+	stateTable
+	chainsTable
+	subjectsTable
+	mergedTable
+	episodesTable
+	identitiesTable
+	idsTable
+	timelineTable
+	openTable
+	rosterTable
+	linksTable
+	signaturesTable
+	precedentsTable
+	numbersTable
+	profilesTable
+	postingsTable
+	spreadsTable
+	tableCount
+)
+
+var tableNames = [tableCount]string{
+	"log", "state", "chains", "subjects", "merged", "episodes", "identities", "ids", "timeline",
+	"open", "roster", "links", "signatures", "precedents", "numbers", "profiles", "postings", "spreads",
+}
+
+// A table is a bucket whose rows carry a checksum, since bbolt's pages have
+// none, and whose writes wait to be applied in key order, which is many times faster.
+// What it returns is valid only during the transaction.
+type table struct {
+	name    string
+	tx      *bolt.Tx // nil in a bank that does not exist
+	opened  *bolt.Bucket
+	pending map[string][]byte // a nil value deletes
+	changed bool
+	err     error // the first failed write, which fails the commit
+}
+
+func (t *table) bucket() *bolt.Bucket {
+	if t.opened == nil {
+		if t.opened = t.tx.Bucket([]byte(t.name)); t.opened == nil {
+			panic(corruption("its " + t.name + " table is missing"))
+		}
+	}
+	return t.opened
+}
+
+// get returns nil when there is no such row.
+func (t *table) get(key []byte) []byte {
+	if value, ok := t.pending[string(key)]; ok || t.tx == nil {
+		return value
+	}
+	stored := t.bucket().Get(key)
+	if stored == nil {
+		return nil
+	}
+	return t.unseal(key, stored)
+}
+
+func (t *table) put(key, value []byte) {
+	if value == nil {
+		value = []byte{}
+	}
+	t.stage(key, value)
+}
+
+func (t *table) delete(key []byte) { t.stage(key, nil) }
+
+// set puts a row when present is true, and otherwise deletes it.
+func (t *table) set(key, value []byte, present bool) {
+	if present {
+		t.put(key, value)
+	} else {
+		t.delete(key)
+	}
+}
+
+func (t *table) stage(key, value []byte) {
+	if t.pending == nil {
+		t.pending = map[string][]byte{}
+	}
+	t.pending[string(key)], t.changed = value, true
+}
+
+// scan yields the rows whose keys start with prefix, in order.
+func (t *table) scan(prefix []byte) iter.Seq2[[]byte, []byte] { return t.scanFrom(prefix, prefix) }
+
+// scanFrom is scan, starting at the first key that is not before start.
+func (t *table) scanFrom(prefix, start []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		if t.tx == nil {
+			return
+		}
+		cursor := t.cursor()
+		for key, stored := cursor.Seek(start); key != nil && bytes.HasPrefix(key, prefix); key, stored = cursor.Next() {
+			if !yield(key, t.unseal(key, stored)) {
+				return
+			}
+		}
+	}
+}
+
+// scanBack yields the rows whose keys start with prefix, last first.
+func (t *table) scanBack(prefix []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		if t.tx == nil {
+			return
+		}
+		const longestSuffix = 64
+		cursor := t.cursor()
+		key, stored := cursor.Seek(slices.Concat(prefix, bytes.Repeat([]byte{0xff}, longestSuffix)))
+		if key == nil {
+			key, stored = cursor.Last()
+		} else {
+			key, stored = cursor.Prev()
+		}
+		for ; key != nil && bytes.HasPrefix(key, prefix); key, stored = cursor.Prev() {
+			if !yield(key, t.unseal(key, stored)) {
+				return
+			}
+		}
+	}
+}
+
+func (t *table) cursor() *bolt.Cursor {
+	t.flush()
+	return t.bucket().Cursor()
+}
+
+func (t *table) flush() {
+	if len(t.pending) == 0 {
+		return
+	}
+	bucket := t.bucket()
+	if t.name == tableNames[logTable] || t.name == tableNames[chainsTable] {
+		bucket.FillPercent = 1 // these only grow at the end
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.pending)) {
+		var err error
+		if key, value := []byte(name), t.pending[name]; value == nil {
+			err = bucket.Delete(key)
+		} else {
+			err = bucket.Put(key, binary.BigEndian.AppendUint32(slices.Clip(value), checksum(key, value)))
+		}
+		if err != nil && t.err == nil {
+			t.err = fmt.Errorf("write to the %s table: %w", t.name, err)
+		}
+	}
+	t.pending = nil
+}
+
+func (t *table) unseal(key, stored []byte) []byte {
+	value, ok := unseal(key, stored)
+	if !ok {
+		panic(corruption("a row of its " + t.name + " table fails its checksum"))
+	}
+	return value
+}
+
+// unseal returns a stored row without its checksum, if that is right.
+func unseal(key, stored []byte) ([]byte, bool) {
+	end := len(stored) - crc32.Size
+	if end < 0 || binary.BigEndian.Uint32(stored[end:]) != checksum(key, stored[:end]) {
+		return nil, false
+	}
+	return stored[:end:end], true
+}
+
+func checksum(key, value []byte) uint32 {
+	return crc32.Update(crc32.ChecksumIEEE(key), crc32.IEEETable, value)
+}
