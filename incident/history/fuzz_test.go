@@ -92,7 +92,7 @@ func FuzzValues(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		v, err := new(jsonParser).parse(raw)
-		if !errors.Is(err, errTooDeep) {
+		if !errors.Is(err, errTooDeep) && !errors.Is(err, errTooMany) {
 			require.Equal(t, json.Valid(raw), err == nil)
 		}
 		if err != nil || !utf8.Valid(raw) {

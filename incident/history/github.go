@@ -8,9 +8,11 @@ import (
 )
 
 func isGitHub(v value) bool {
-	return v.has("title") && v.get("number").kind == literal &&
-		!v.has("description", "signal", "service", "severity", "status", "notes", "root_cause") ||
-		isGitHubComment(v)
+	if v.get("number").kind != literal || !v.has("title") {
+		return isGitHubComment(v)
+	}
+	// Only the fields that were asked for are there, so it takes one that GitHub lacks to rule it out.
+	return !v.has("description", "signal", "service", "severity", "status", "notes", "root_cause", "date", "resolved_at", "resolution", "fix")
 }
 
 func isGitHubComment(v value) bool { return v.has("issue_url") && v.has("body") && !v.has("title") }

@@ -59,11 +59,14 @@ type Record struct {
 const (
 	maxRecord = 4 << 20
 	maxDepth  = 100
+	// maxValues bounds memory, as a value of two bytes takes forty times that once parsed.
+	maxValues = 400_000
 )
 
 var (
 	errTooLarge = errors.New("a record is larger than the limit of 4 MiB")
 	errTooDeep  = errors.New("a record is nested deeper than the limit of 100")
+	errTooMany  = errors.New("a record holds more than the limit of 400,000 values")
 	// errStop unwinds the readers when the caller wants no more records.
 	errStop = errors.New("stopped")
 )

@@ -49,7 +49,8 @@ func (f *jsonFile) item(depth int) error {
 	}
 	v, raw, err := f.next(depth == 0 && f.byLine)
 	size, oneLine := len(raw), bytes.IndexByte(raw, '\n') < 0
-	pastLimit := errors.Is(err, errTooLarge) || errors.Is(err, errTooDeep)
+	tooBig := errors.Is(err, errTooLarge) || errors.Is(err, errTooMany)
+	pastLimit := tooBig || errors.Is(err, errTooDeep)
 	switch {
 	case err == nil:
 		if depth == 0 {
@@ -66,7 +67,7 @@ func (f *jsonFile) item(depth int) error {
 		}
 		f.scan.skipLine()
 		return f.bad(line, err)
-	case first == '{' && errors.Is(err, errTooLarge):
+	case first == '{' && tooBig:
 		return f.envelope(depth+1, "")
 	}
 	if syntax, ok := errors.AsType[*syntaxError](err); ok {

@@ -113,6 +113,9 @@ func (p *jsonParser) items(closing byte, depth int) ([]value, error) {
 		if len(p.open) > first && !p.accept(',') {
 			return nil, errSyntax
 		}
+		if len(p.open)+len(p.done) >= maxValues {
+			return nil, errTooMany
+		}
 		var item value
 		if closing == '}' {
 			if err := p.key(&item); err != nil {

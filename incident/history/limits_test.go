@@ -62,7 +62,15 @@ func TestYAMLLimits(t *testing.T) {
 	for i := range 20 {
 		fmt.Fprintf(&bomb, "k%d: &k%[1]d [*k%d, *k%[2]d]\n", i+1, i)
 	}
-	require.ErrorIs(t, readText(t, bomb.String(), Options{}).err, errAliases)
+	require.ErrorIs(t, readText(t, bomb.String(), Options{}).err, errTooLarge)
+}
+
+func TestTooManyValues(t *testing.T) {
+	values := "[" + strings.Repeat("1,", maxValues) + "1]"
+	require.ErrorIs(t, readText(t, `{"title":"a","files":`+values+`}`, Options{}).err, errTooMany)
+
+	record := `{"title":"a","x":[` + strings.Repeat("1,", maxValues/2) + "1]}"
+	assert.Len(t, readText(t, `{"incidents":[`+record+","+record+`]}`, Options{}).incidents(t), 2, "the limit is not on the envelope")
 }
 
 func TestRecordsStream(t *testing.T) {

@@ -147,15 +147,17 @@ func TestUnusableInput(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	for content, want := range map[string]string{
 		`{"title":"a","owner":1}{"title":"b","owner":2,"notes":[{"text":"t","mood":1}]}`: `ignored "owner", "notes.mood"`,
-		"id,title\n7,a\n7,b\n":                                   `lines 2 and 3 share the id "7"`,
-		"title,date\na,2026-02-14\na,2026-02-14\n":               "lines 2 and 3 share title, service and start",
-		"title,opened,resolved\na,2026-02-14,2026-02-13\n":       "resolved before it opened",
-		"title,opened\na,2026-02-14 03:00\nb,2026-02-14 04:00":   "read as UTC",
-		"title,service,severity\na,SEV1\n":                       "2 cells under 3 columns",
-		"title,status\na,Purple\n":                               `the status "Purple"`,
-		"title,worked\na,yes\n":                                  "but no action",
-		"title,action taken\na,Restarted it\n":                   "kept as a note",
-		`{"title":"a","prior_change":{"hours_before":1}}` + "\n": "no opened_at",
+		"title: Error #500 at checkout\n":                                                `drops "#500 at checkout"`,
+		"title,failed\na,12\n":                                                           `ignored "failed"`,
+		"id,title\n7,a\n7,b\n":                                                           `lines 2 and 3 share the id "7"`,
+		"title,date\na,2026-02-14\na,2026-02-14\n":                                       "lines 2 and 3 share title, service and start",
+		"title,opened,resolved\na,2026-02-14,2026-02-13\n":                               "resolved before it opened",
+		"title,opened\na,2026-02-14 03:00\nb,2026-02-14 04:00":                           "read as UTC",
+		"title,service,severity\na,SEV1\n":                                               "2 cells under 3 columns",
+		"title,status\na,Purple\n":                                                       `the status "Purple"`,
+		"title,worked\na,yes\n":                                                          "but no action",
+		"title,action taken\na,Restarted it\n":                                           "kept as a note",
+		`{"title":"a","prior_change":{"hours_before":1}}` + "\n":                         "no opened_at",
 	} {
 		got := readText(t, content, Options{})
 		assert.NotEmpty(t, got.incidents(t))

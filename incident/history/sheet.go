@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"dejavu/incident"
 )
@@ -152,7 +153,7 @@ func (e *entry) readActionsCell(cell value, outcome incident.Outcome) {
 		resolution, isResolution := resolutionOf(action)
 		switch {
 		case isPlaceholder(action):
-		case isAnswer:
+		case isAnswer || !strings.ContainsFunc(action, unicode.IsLetter): // a flag or a count
 			e.reader.ignore(cell.key)
 		case isResolution && outcome == incident.Worked:
 			e.Incident.Resolution = resolution

@@ -14,8 +14,6 @@ import (
 // holds all that it is given. An anchor is known within its batch only.
 const yamlBatch = 1 << 20
 
-var errAliases = errors.New("YAML aliases expand past the limit of 4 MiB for a record")
-
 // A yamlFile gathers lines into batches that end between two records.
 type yamlFile struct {
 	*reader
@@ -24,7 +22,8 @@ type yamlFile struct {
 	bullet     string // what starts a record in this document, such as "  -"
 	previous   string // the last line that was not blank or a comment
 	recordSize int
-	budget     int // what is left of the record that is being converted
+	// bytes and values count the record that is being converted, with its aliases expanded.
+	bytes, values int
 }
 
 func (r *reader) readYAML(in *bufio.Reader) error {
@@ -129,7 +128,7 @@ func (f *yamlFile) walk(node *yaml.Node, depth int) error {
 	}
 	inner := wrappedNodes(node)
 	if inner == nil {
-		f.budget = maxRecord
+		f.bytes, f.values = 0, 0
 		v, err := f.convert(node, depth)
 		if err != nil {
 			return f.fatal(line, err)
@@ -173,10 +172,15 @@ func wrappedNodes(node *yaml.Node) []*yaml.Node {
 }
 
 func (f *yamlFile) convert(node *yaml.Node, depth int) (value, error) {
-	if f.budget -= len(node.Value) + 4; f.budget < 0 {
-		return value{}, errAliases
+	f.bytes, f.values = f.bytes+len(node.Value), f.values+1
+	if comment := node.LineComment; len(comment) > 1 && comment[1] != ' ' && node.Kind == yaml.ScalarNode && node.Style == 0 {
+		f.warn("line %d: YAML drops %q as a comment; put the text in quotes to keep it", f.before+node.Line, excerpt(comment))
 	}
 	switch {
+	case f.bytes > maxRecord:
+		return value{}, errTooLarge
+	case f.values > maxValues:
+		return value{}, errTooMany
 	case node.Tag == "!!null":
 		return value{}, nil
 	case node.Kind == yaml.ScalarNode:
