@@ -212,6 +212,14 @@ func TestALateErrorOutlivesManyWarnings(t *testing.T) {
 	assert.Equal(t, "relay refused", alert.Title)
 }
 
+func TestOnlyTheEndOfAVeryLongLogIsRead(t *testing.T) {
+	input := "panic: long ago\n" + strings.Repeat("\n", maxLogLines) + "ERROR relay refused\n"
+	result, err := Read(strings.NewReader(input), Options{Format: "logs"})
+	require.NoError(t, err)
+	assert.Equal(t, []incident.Alert{{Title: "relay refused", Status: incident.Firing}}, result.Alerts)
+	assert.Equal(t, []string{"only the last 500000 lines of the log were read"}, result.Warnings)
+}
+
 func TestLongProseKeepsItsTitle(t *testing.T) {
 	alert := readOne(t, "Mail arrives twice\n"+distinctLines("a retry failed for", 50))
 	assert.Equal(t, "Mail arrives twice", alert.Title)

@@ -36,7 +36,16 @@ func isLog(text string) bool {
 	return lines > mostProse || frames > 1 || headed > few || headed > 1 && headed*2 >= lines || repeats > 2 && repeats*3 >= lines
 }
 
+// maxLogLines bounds the time spent on a log of very short lines.
+const maxLogLines = 500_000
+
 func readLog(r *reading, text string) {
+	if extra := strings.Count(text, "\n") - maxLogLines; extra > 0 {
+		r.warn("only the last %d lines of the log were read", maxLogLines)
+		for range extra {
+			_, text, _ = strings.Cut(text, "\n")
+		}
+	}
 	for raw := range filledLines(text, allLines) {
 		r.log.add(parseLogLine(raw), raw[0] == ' ' || raw[0] == '\t')
 	}

@@ -187,7 +187,9 @@ func (r *reading) keep(alert incident.Alert) {
 
 func (r *reading) note(note Note) {
 	note.Text, note.By = clip(printable(note.Text), maxDescription), field(note.By)
-	if note.Identity = field(note.Identity); note.Identity != "" && note.Text != "" {
+	if len(r.result.Notes) == maxAlerts {
+		r.fail("the input is over the limit of %d notes; pass fewer", maxAlerts)
+	} else if note.Identity = field(note.Identity); note.Identity != "" && note.Text != "" {
 		r.result.Notes = append(r.result.Notes, note)
 	}
 	r.skip("this is a note on an alert, not an alert")
