@@ -61,19 +61,23 @@ func Postmortem(name string, text []byte) (incident.Incident, error) {
 type document struct {
 	path    string
 	heading string // the title as written
-	fields  []markdown.Field
+	fields  map[string]string
 	parts   []part
 }
 
 func readDocument(name, text string) document {
 	parsed := markdown.Parse(text)
-	d := document{path: strings.ReplaceAll(name, `\`, "/"), fields: parsed.Front, parts: outline(parsed.Blocks)}
+	d := document{path: strings.ReplaceAll(name, `\`, "/"), fields: map[string]string{}, parts: outline(parsed.Blocks)}
+	for _, f := range parsed.Front {
+		d.addField(f.Name, f.Value)
+	}
+	d.heading = d.field("title")
 	for i, p := range d.parts {
 		if p.topic == timeline || p.topic == followUp {
 			continue
 		}
 		if name, value, ok := field(p.Block); ok {
-			d.fields = append(d.fields, markdown.Field{Name: name, Value: value})
+			d.addField(name, value)
 		}
 		if i+1 == len(d.parts) {
 			break
@@ -81,17 +85,16 @@ func readDocument(name, text string) document {
 		// A value may also stand under a heading, or under the name of its column.
 		switch next := d.parts[i+1]; {
 		case p.Kind == markdown.Heading && next.Kind != markdown.Heading && p.Level > 1:
-			d.fields = append(d.fields, markdown.Field{Name: p.Text, Value: next.Text})
+			d.addField(p.Text, next.Text)
 		case p.Header && len(p.Cells) > 2 && len(next.Cells) == len(p.Cells) && (i+2 == len(d.parts) || d.parts[i+2].Kind != markdown.Row):
 			for column, name := range p.Cells {
-				d.fields = append(d.fields, markdown.Field{Name: name, Value: next.Cells[column]})
+				d.addField(name, next.Cells[column])
 			}
 		}
 	}
-	d.heading = document{fields: parsed.Front}.field("title")
 	if i := slices.IndexFunc(d.parts, func(p part) bool { return p.Kind == markdown.Heading }); d.heading == "" && i >= 0 {
 		if first := d.parts[i]; first.topic == untitled && (first.Level == 1 || i == 0) {
-			d.heading = first.Text
+			d.heading = shorten(first.Text, 2*maxTitle)
 		}
 	}
 	return d
@@ -99,22 +102,30 @@ func readDocument(name, text string) document {
 
 // field returns the value of the first of names that the document fills in.
 func (d document) field(names ...string) string {
-	letters := func(r rune) rune {
+	for _, name := range names {
+		if value := d.fields[fieldKey(name)]; value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+// addField keeps the first real value of each name.
+func (d document) addField(name, value string) {
+	if key := fieldKey(name); d.fields[key] == "" && !isPlaceholder(value) {
+		d.fields[key] = shorten(value, maxDescription)
+	}
+}
+
+// fieldKey is the same for "Start time (UTC)" and "start_time".
+func fieldKey(name string) string {
+	name, _, _ = strings.Cut(name, "(")
+	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}
-	for _, name := range names {
-		name = strings.Map(letters, name)
-		for _, f := range d.fields {
-			stated, _, _ := strings.Cut(f.Name, "(")
-			if strings.Map(letters, stated) == name && f.Value != "" && !placeholder().MatchString(f.Value) {
-				return f.Value
-			}
-		}
-	}
-	return ""
+	}, name)
 }
 
 // text joins the opening prose of each topic, without fields and a template's prompts.
@@ -123,13 +134,13 @@ func (d document) text(topics ...topic) string {
 	var joined strings.Builder
 	for _, topic := range topics {
 		for _, p := range d.parts {
-			if p.topic != topic || p.Kind == markdown.Heading || p.Header || joined.Len() > enough || placeholder().MatchString(p.Text) {
+			if p.topic != topic || p.Kind == markdown.Heading || p.Header || joined.Len() > enough {
 				continue
 			}
-			if _, value, ok := field(p.Block); ok && p.Text != value && (topic == untitled || strings.Count(value, " ") < 4) {
+			if _, value, ok := field(p.Block); ok && p.Text != value && (topic == untitled || strings.Count(value, " ") < 4) || isPlaceholder(p.Text) {
 				continue
 			}
-			joined.WriteString(p.Text)
+			joined.WriteString(shorten(p.Text, enough))
 			if !strings.ContainsAny(p.Text[max(0, len(p.Text)-1):], ".:!") {
 				joined.WriteByte('.')
 			}
@@ -199,11 +210,11 @@ func (d document) check(in incident.Incident, entries []entry) error {
 	dated := !in.OpenedAt.IsZero()
 	titleWords := strings.ToLower(d.heading + " " + path.Base(d.path))
 	heading, _ := cleanTitle(d.heading)
-	unnamed := isGeneric(heading) || placeholder().MatchString(heading)
+	unnamed := isGeneric(heading) || isPlaceholder(heading)
 	speaksOfTrouble := in.Description != "" && english.Read(in.Description, "").Trouble && (dated || in.RootCause != "")
 	switch {
 	case strings.Contains(titleWords, "template") && (unnamed || !dated || isGeneric(path.Base(d.path)) && !when.Find(d.path).HasDate()),
-		unnamed && !dated && placeholder().MatchString(d.heading):
+		unnamed && !dated && isPlaceholder(d.heading):
 		return fmt.Errorf("%w: it is a template", ErrNotPostmortem)
 	case in.Title == "":
 	case isIndex(d.path):

@@ -220,6 +220,8 @@ func (s *story) credit(sign english.Sign, sentence english.Sentence) {
 			} else {
 				s.release(f)
 			}
+		case since == 0:
+			s.settle(f, true, likely+1)
 		case isLast && (direct || !s.recovered):
 			s.settle(f, true, likely)
 		case !s.recovered && i >= len(s.waiting)-3, isLast && f.Remedy && s.entry-f.entry == 1:

@@ -29,10 +29,16 @@ var (
 	placeholder = lazy(`(?i)\byyyy|\bhh:mm|\{\{|^\{[^"]*\}$|\btb[ad]\b|\bxx+\b|^[<\[].*[>\]]$|^(?:briefly |please )?(?:describe|explain|summari[sz]e|include|provide|list|write|insert|fill|outline|detail)\b|^an? (?:short|brief) |\?$|\bgoes here\b`)
 )
 
+// isPlaceholder reports whether text is a template's prompt or blank.
+func isPlaceholder(text string) bool {
+	const longest = 400
+	return len(text) <= longest && placeholder().MatchString(text)
+}
+
 // cleanTitle removes what a title says of the document rather than of the
 // incident, and returns the id that it carried, if any.
 func cleanTitle(title string) (clean, id string) {
-	title = strings.NewReplacer("( )", "", "[ ]", "").Replace(when.Without(title))
+	title = strings.NewReplacer("( )", "", "[ ]", "").Replace(when.Without(shorten(title, 2*maxTitle)))
 	title = strings.TrimLeftFunc(title, func(r rune) bool { return unicode.In(r, unicode.So, unicode.Mn) })
 	for range 3 { // id, genre and date come in any order
 		title = strings.Trim(strings.Join(strings.Fields(title), " "), marks)
@@ -50,7 +56,7 @@ func cleanTitle(title string) (clean, id string) {
 // isID tells an identifier from a date, a template's zeros, a product such as EC2 and a public advisory.
 func isID(text string) bool {
 	const digits = "0123456789"
-	if !idAlone().MatchString(text) || !strings.ContainsAny(text, digits[1:]) || placeholder().MatchString(text) {
+	if !idAlone().MatchString(text) || !strings.ContainsAny(text, digits[1:]) || isPlaceholder(text) {
 		return false
 	}
 	if stamp, _ := when.Cut(text); stamp.HasDay() {

@@ -1,9 +1,6 @@
 package english
 
-import (
-	"cmp"
-	"strings"
-)
+import "strings"
 
 // A Deed is an action that a sentence says was taken.
 type Deed struct {
@@ -72,7 +69,7 @@ func (w words) deeds(about string) []Deed {
 }
 
 func (w words) isDenied(i int) bool {
-	return w.any(max(w.clauseStart(i), i-3), i, negation) && !w.isEasy(i-1)
+	return w.any(max(w.clauseStart(i), i-3), i, negation) && !w.isEasy(i-1) && !w.among(i-1, "neither", "nor")
 }
 
 // isEasy reports whether word i ends a "no problem" or the like.
@@ -84,7 +81,7 @@ func (w words) deed(p phrase, last *Deed, about string) (Deed, bool) {
 	if last != nil {
 		about = last.noun
 	} else if before := w.clauseStart(p.verb) - 1; before >= 0 {
-		about = cmp.Or(w.topic(before), about)
+		about = w.topic(before)
 	}
 	noun, ok := w.object(p, about)
 	start := w.clauseStart(min(p.verb, p.from))
@@ -101,7 +98,7 @@ func (w words) deed(p phrase, last *Deed, about string) (Deed, bool) {
 		Means:   w.mentions(start-1, p.verb, "by", "after", "once", "when", "following", "despite", "via", "with", "through"),
 	}
 	d.Cure = d.Answer && w.mentions(p.verb-3, p.verb, "was", "involved") && w.mentions(p.verb-4, p.verb, "fix", "solution", "resolution", "workaround")
-	d.Deliberate = d.Answer || d.Tried || w.any(start, p.verb, person) || w.mentions(start, end, "manually", "manual", "forcefully", "temporarily", "emergency")
+	d.Deliberate = d.Answer || d.Tried || w.among(p.verb-1, "despite") || w.any(start, p.verb, person) || w.mentions(start, end, "manually", "manual", "forcefully", "temporarily", "emergency")
 	d.Tried = d.Tried && !w.mentions(start, p.verb, "are", "is", "we're") // it is not over yet
 	d.Thwarted = d.Tried && w.mentions(p.end, len(w), "but", "however")
 	if !d.Deliberate && d.Passive && !w.among(p.after, "from") && w.among(p.verb, "reduced", "restored", "evicted", "killed", "throttled", "blocked", "suspended", "redirected", "cancelled", "canceled") {

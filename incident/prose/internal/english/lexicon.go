@@ -52,10 +52,10 @@ type entry struct {
 // Verbs are listed as "base", or as "base/past/gerund" where the ending is irregular.
 const (
 	remedies = `abort ban/banned/banning block blacklist blocklist bounce bump bypass cancel/cancelled,canceled/cancelling,canceling
-		clean clear compact cordon cycle deactivate decrease delete deregister detach direct disable divert double downgrade drain evacuate evict
+		clean clear compact cordon cycle deactivate decrease delete depool deregister detach direct disable divert double downgrade drain evacuate evict
 		expand extend failback failover flush free halt hotfix increase invalidate kill lower patch pause pin/pinned/pinning promote
 		prune purge quarantine raise reactivate reattach reboot rebalance rebuild/rebuilt/rebuilding reconfigure recreate recycle redeploy redirect
-		reduce reenable regenerate reimage reindex reinstall reissue relaunch reload remount remove renew repair replace replay repoint reprovision
+		reduce reenable regenerate reimage reindex reinstall reissue relaunch reload remount remove renew repair replace replay repoint repool reprovision
 		requeue reroute rerun/reran,rerun/rerunning reset/reset/resetting resize restart restore resync retrigger revert revoke rollback rollover
 		rotate scale shed/shed/shedding shutdown silence suspend terminate throttle truncate unblock uncordon undo/undid,undone/undoing uninstall
 		unlock upsize vacuum`
@@ -76,9 +76,9 @@ var lexicon = sync.OnceValue(func() map[string]entry {
 		conjunction: `and or but so then which who that because since while when whenever where whereas after before once until till although though
 			however if unless whether thus therefore hence despite meanwhile what why how`,
 		be:        `is are was were be been being got gets get isn't aren't wasn't weren't it's we're i'm`,
-		auxiliary: `has have had having do does did didn't doesn't don't hasn't haven't hadn't`,
+		auxiliary: `has have had having do does did didn't didnt doesn't doesnt don't hasn't haven't hadn't`,
 		adverb:    `also then now again just first next later soon already still even once twice anyway instead too afterwards therefore indeed yet fully only force hard right manual`,
-		negation:  `not no never nothing none neither nor without cannot can't couldn't didn't doesn't don't won't wasn't weren't isn't aren't hasn't haven't hadn't unable`,
+		negation:  `not no never nothing none neither nor without cannot can't couldn't didn't didnt doesn't doesnt don't won't wasn't weren't isn't aren't hasn't haven't hadn't unable`,
 		modal: `will would should could can may might must shall if unless whether maybe perhaps please let's we'll i'll need needs want wants
 			planning consider considered considering propose proposed proposes suggest suggests suggested suggestion recommend
 			recommends recommended discuss discussed discussing hope hoping hopefully expect todo wouldn't shouldn't ought preparing evaluating`,
@@ -103,10 +103,10 @@ var lexicon = sync.OnceValue(func() map[string]entry {
 		paper: `incident ticket tickets issue status statuspage investigation investigations call bridge channel meeting postmortem post-mortem
 			document documentation docs runbook report email message announcement communication comms severity priority sev
 			alert alerts alarm alarms monitoring monitor monitors dashboard dashboards logging test tests testing debugging analysis
-			rate rates latency error errors failure failures attention awareness risk likelihood comment label assignee customers`,
+			rate rates delay delays latency error errors failure failures attention awareness risk likelihood comment label assignee customers`,
 		finite: `shows show showed shown seems seem seemed looks looked appears appeared remains remain remained became becomes become came comes come
 			went goes go began begins worked works helped helps fixed fixes resolved resolves solved solves mitigated failed fails caused causes led leads
-			resulted results made makes took takes brought brings recovered recovers returned returns completed completes finished finishes succeeded
+			resulted results made makes took takes brought brings recovered recovers returned returns complete completed completes finished finishes succeeded
 			confirmed confirms verified reported notifies says said found saw noticed identified determined discovered performed initiated done
 			improved allowed allows gave persisted persists continued continues stopped restored cleared reduced`,
 		seeing: `discover discovers discovered notice notices noticed find finds found see sees saw show shows showed observe observes observed

@@ -188,11 +188,11 @@ func (w words) isWorthDoing(p phrase, from, to int) bool {
 		return true
 	case p.name == "restore" && w.any(from, to, service) && !w.then(p.after-1, "from") && !w.then(head, "from"):
 		return false
-	case w.among(head, "ones", "of"):
+	case w.among(head, "ones", "of"), head == from && w.endsIn(head, "ed"):
 		return false
 	case w.is(head, paper|person) && p.name != "silence" && !w.is(p.verb, nominal), w.mentions(from, to, "status", "incident", "ticket"):
 		return false
-	case p.name == "mark" && w.is(head, service), p.name == "fix" && (w.any(from, to, trouble|service) || p.from < p.verb):
+	case p.name == "mark" && (w.is(head, service) || p.from < p.verb && p.end == p.after), p.name == "fix" && (w.any(from, to, trouble|service) || p.from < p.verb):
 		return false
 	case w.endsIn(from, "ing") && (p.name == "start" || p.name == "stop" && w.is(from, trouble)):
 		return false
@@ -216,7 +216,7 @@ func (w words) topic(last int) string {
 		return ""
 	}
 	from := w.clauseStart(last)
-	if w.is(from, person) {
+	if w.is(from, person) || w.endsIn(from, "ed") && w.is(from+1, determiner) {
 		// "We found the bad keys" is about the keys.
 		if from, _ = w.nounBefore(last); w.is(from-1, determiner) && !w.is(from-2, preposition) {
 			return w.spell(from, last+1)

@@ -50,13 +50,15 @@ func (w words) asserted(i int, news News) News {
 	}
 	start, previous := max(w.clauseStart(i), i-4), w.before(i)
 	switch {
-	case w.among(i, "no", "trick"):
+	case w.among(i, "no", "trick", "normal", "baseline") && (w[i].lower == "no" || !w.any(start, i, negation)) && !w.among(previous, "than", "under", "during"):
 	case w.any(start, i, negation) || w.mentions(start, i, "failed", "fails"):
 		if news == Cured && !w.mentions(start, i, "yet") && !w.is(previous, be) {
 			return Useless
 		}
 		return Persisted
-	case w.among(previous, "to") && !w.among(previous-1, "seems", "seemed", "appears", "appeared", "back", "returned", "returns", "returning", "began", "started", "begins", "able", "managed", "recovered", "down"):
+	case news == Cured && w.among(0, "neither"):
+		return Useless
+	case w.among(previous, "to") && !w.among(previous-1, "seems", "seemed", "appears", "appeared", "back", "began", "started", "begins", "able", "managed"):
 		return 0
 	case w.among(w.clauseStart(i)-1, "until"), w.among(previous, "being", "towards", "than", "during", "under", "for"), w.is(previous, determiner) && !w.is(previous, pronoun) && !w.among(previous, "all"):
 		return 0
@@ -75,13 +77,17 @@ func (w words) goodNews(i int) News {
 		asVerb := w.is(previous, negation) && !w.among(previous, "no", "won't") || w.among(previous, "to", "did") ||
 			w.among(i, "fixes", "helps") && (w.is(i+1, determiner|pronoun) || w.among(previous, "which", "this"))
 		return when(asVerb, Cured)
+	case "alleviate", "reduce", "restore", "stop", "clear", "relieve", "address", "lower":
+		if w.among(previous, "didn't", "didnt") || w.among(previous, "not") && w.among(previous-1, "did", "does") {
+			return Cured // denied, as the caller will find
+		}
 	case "fixing", "resolving", "mitigating":
 		return when(i > 0 && previous < 0 && w.any(i+1, i+4, vague), Cured)
 	case "trick":
 		return when(w.among(i-2, "did", "do", "does") && w.among(i-1, "the") && !w.any(i-4, i, negation), Cured)
 	case "restored", "restoring", "restores":
 		return when(w.any(i-4, i+4, service), Recovered)
-	case "recovered", "recovers", "recovering", "recover", "subsided", "subsides", "stabilized", "stabilised", "stabilizes", "normalized", "normalised", "all-clear", "succeeded", "succeeds", "resumed":
+	case "recovered", "recovers", "recovering", "recover", "subsided", "subsides", "stabilized", "stabilised", "stabilizes", "normalized", "normalised", "all-clear", "succeeded", "succeeds", "succeeding", "resumed":
 		return Recovered
 	}
 	return when(w.isWell(i, previous), Recovered)
@@ -92,23 +98,25 @@ func (w words) isWell(i, previous int) bool {
 	switch w[i].lower {
 	case "healthy", "operational", "stable", "green", "normal", "normally", "baseline":
 		return w.pauseAfter(i) || w.is(i+1, adverb|preposition|conjunction) || w.among(previous, "to")
+	case "good", "fine", "ok", "okay":
+		return w.among(i-1, "all") || w.then(i, "now", "again") || w.is(previous, be) && w.mentions(i-4, i, "now", "everything") || w.pauseAfter(i) && i > 1 && w.pauseAfter(i-2)
 	case "recovery":
-		return w[i].label || w.among(previous, "seeing", "saw", "see", "of", "full", "observed", "confirmed") || w.then(i, "confirmed", "complete", "observed")
+		return w[i].label || w.among(previous, "seeing", "saw", "see", "of", "full", "observed", "confirmed") || w.then(i, "confirmed", "complete", "observed", "begins", "starts")
 	case "working", "responding", "available", "reachable", "accessible", "responsive", "online":
 		return w.any(w.clauseStart(i), i, negation) || !w.then(i, "on", "with", "to", "through", "towards") &&
 			(w.mentions(i+1, i+5, "again", "expected", "intended", "correctly", "properly") || w.mentions(i-2, i, "now", "confirmed", "verified", "is", "are", "become", "became"))
 	case "back":
-		return !w.inForm(previous, plain|past|gerund|present) && (w.then(i, "online", "up") || w.is(previous, be) || w.among(previous, "came", "comes", "come") && !w.any(i-4, i, trouble))
+		return !w.inForm(previous, plain|past|gerund|present) && (w.then(i, "online", "up", "below", "under", "within") || w.is(previous, be) || w.among(previous, "came", "comes", "come") && !w.any(i-4, i, trouble))
 	case "up":
 		return w.among(previous, "came", "comes") || w.then(i, "again") || w.then(i, "and") && w.among(i+2, "running")
 	case "able":
-		return w.is(previous, be) && !w.any(i-4, i, person) || w.mentions(i, i+7, "again")
+		return w.is(previous, be) && !w.among(previous, "being") && !w.any(i-4, i, person) || w.mentions(i, i+7, "again")
 	case "clear":
 		return w.among(previous, "all") || w.is(previous, trouble)
 	case "cleared", "clears", "stopped", "ceased", "ended", "ends", "dropped", "drop", "drops", "disappeared", "gone", "away", "closed", "decreased":
-		return w.any(max(i-3, w.clauseStart(i)), i, trouble) && !w.endsIn(i+1, "ing") && (w.pauseAfter(i) || w.is(i+1, preposition|conjunction|adverb))
+		return (w.any(max(i-3, w.clauseStart(i)), i, trouble) || w.among(previous, "usage", "load", "cpu")) && !w.endsIn(i+1, "ing") && (w.pauseAfter(i) || w.is(i+1, preposition|conjunction|adverb))
 	case "no":
-		return w.then(i, "more", "longer", "further") && w.any(i+2, i+5, trouble)
+		return w.then(i, "more", "longer", "further") && w.any(i+2, i+5, trouble) || w.is(i+1, trouble) && w.among(i+2, "since")
 	}
 	return false
 }
@@ -118,6 +126,12 @@ func (w words) badNews(i int) News {
 	switch w[i].lower {
 	case "effect", "difference", "improvement", "luck", "avail", "success", "enough", "sufficient", "effective", "successful", "happened":
 		return when(denied && !w.mentions(i-1, i, "side", "ill", "adverse") && (w.pauseAfter(i) || w.is(i+1, preposition|conjunction|adverb)), Useless)
+	case "impact":
+		return when(w.among(i-2, "had") && w.among(i-1, "no") && w.then(i, "on") && w.any(i+1, i+5, trouble), Useless)
+	case "nothing":
+		return when(w.among(i-1, "did", "changed", "achieved"), Useless)
+	case "relief":
+		return when(denied || w.mentions(i-2, i, "temporary", "brief"), Useless)
 	case "change", "changed":
 		return when(w.among(i-1, "no", "nothing") && w.pauseAfter(i), Useless)
 	case "unsuccessful", "unsuccessfully", "ineffective", "fruitless", "vain":

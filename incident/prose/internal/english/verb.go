@@ -23,7 +23,7 @@ func (w words) oneVerb(i int) (phrase, bool) {
 	if p.name == "" {
 		// After "fixed by", any verb is an action.
 		by := w.before(i)
-		if !w.endsIn(i, "ing") || !w.among(by, "by") || !w.mentions(by-7, by, "fixed", "resolved", "mitigated", "solved", "restored", "recovered") {
+		if !w.endsIn(i, "ing") || !w.among(by, "by") || !w.mentions(by-7, by, "fixed", "resolved", "mitigated", "solved", "restored") {
 			return p, false
 		}
 		p.name = baseOfGerund(w[i].lower)
@@ -35,7 +35,7 @@ func (w words) oneVerb(i int) (phrase, bool) {
 	p.remedy = p.remedy || p.name == "start" && w.mentions(i+1, i+5, "back", "again")
 	particles, needed := particlesOf(p.name)
 	at := i + 1
-	for needed && at < i+5 && !w.pauseAfter(at) && !w.is(at, preposition|conjunction) && p.name != "fail" && p.name != "back" {
+	for needed && at < i+5 && !w.pauseAfter(at) && !w.is(at, preposition|conjunction) && (p.name != "fail" || w.is(i+1, determiner)) && p.name != "back" {
 		at++ // the object may come first: "rolled the release back"
 	}
 	switch {

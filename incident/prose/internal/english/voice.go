@@ -1,5 +1,7 @@
 package english
 
+import "strings"
+
 // passive reads "the node was drained" and the logbook's "node drained".
 func (w words) passive(p *phrase) bool {
 	if !w.inForm(p.verb, past) {
@@ -76,7 +78,9 @@ func (w words) active(p *phrase, last *Deed) bool {
 	}
 	p.from, p.to = p.after, w.nounEnd(p.after)
 	p.end = w.tail(p.to)
-	return !w.is(p.end, modal) || w.pauseAfter(p.end-1)
+	// In "suspended accounts are back" the verb is an adjective.
+	isAdjective := previous < 0 && w.inForm(p.verb, past) && w.is(p.end, be|auxiliary)
+	return !w.is(p.end, modal) && !isAdjective || w.pauseAfter(p.end-1)
 }
 
 // isUnderWay reports whether a verb in -ing, after the word at previous, is something that somebody did.
@@ -92,7 +96,7 @@ func (w words) isUnderWay(p phrase, previous int, last *Deed) bool {
 	case w.is(previous, be) && !w.is(previous, person):
 		return w.isActor(w.before(previous)) || w.among(previous-1, "fix", "solution", "workaround", "mitigation")
 	}
-	return w.among(previous, "then", "so", "but", "by", "after", "despite", "involved", "required", "included") ||
+	return w.among(previous, "then", "so", "but", "neither", "nor", "by", "after", "despite", "involved", "required", "included") ||
 		w.is(previous, starting|person) || w.isEasy(previous) || w.isTry(previous, p.remedy)
 }
 
@@ -137,7 +141,7 @@ func (w words) isActor(i int) bool {
 		return w.has(i)
 	}
 	start := w.clauseStart(i)
-	return w[i].class == 0 && !w.endsIn(i, "s") && (start == i || start == i-1 && w[start].class == 0 && w.capitalised(i))
+	return w[i].class == 0 && !w.endsIn(i, "s") && !w.endsIn(i, "ed") && (start == i || start == i-1 && w[start].class == 0 && (w.capitalised(i) || strings.Contains(w[start].text, ":")))
 }
 
 // noun reads "a rollback of the release" and "database failover".

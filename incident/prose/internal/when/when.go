@@ -110,8 +110,9 @@ func (m match) date() Stamp {
 	return s
 }
 
-// Find returns the first date in text, with the time of day that directly follows it.
+// Find returns the first date in the opening few thousand bytes of text, with the time of day that directly follows it.
 func Find(text string) Stamp {
+	text = text[:min(len(text), 4096)]
 	for {
 		span := dateWithin().FindStringIndex(text)
 		if span == nil {
@@ -137,15 +138,20 @@ func Without(text string) string {
 // Cut reads the date and time that open a line, in either order, and returns
 // the rest. Of a range, the start counts.
 func Cut(line string) (Stamp, string) {
+	const reach = 128 // the longest stamp, with room to spare
 	var s Stamp
-	rest := s.cutClock(s.cutDate(line))
+	head := line[:min(len(line), reach)]
+	if !strings.ContainsAny(head, "0123456789") {
+		return s, line
+	}
+	rest := s.cutClock(s.cutDate(head))
 	if !s.HasDay() && s.HasClock {
 		rest = s.cutDate(rest)
 	}
-	if len(rest) == len(line) {
+	if len(rest) == len(head) {
 		return s, line
 	}
-	return s, strings.TrimLeft(rest, " :,-–—~)]}|>")
+	return s, strings.TrimLeft(line[len(head)-len(rest):], " :,-–—~)]}|>")
 }
 
 func (s *Stamp) cutDate(text string) string {
