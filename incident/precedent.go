@@ -12,7 +12,9 @@ const maxDetails = 64
 
 // A Precedent is as much of a past incident as advice needs.
 type Precedent struct {
-	Key                  Key
+	Key Key
+	// Profile is set by the memory that recalls it.
+	Profile              Signature
 	ID, Title, RootCause string
 	// Service is the incident's [Alert.Subject].
 	Service, Environment string
@@ -20,7 +22,7 @@ type Precedent struct {
 	Resolution           Resolution
 	// DuplicateOf is the incident that recorded the same episode, if one did.
 	DuplicateOf Key
-	// Details holds the sorted [Fingerprint]s of the description's terms.
+	// Details holds the [Details] of the description.
 	Details []uint32
 	Files   []string
 	Changes []Change
@@ -37,14 +39,8 @@ func (in Incident) Precedent() Precedent {
 		Key: in.Key, ID: in.ID, Title: in.Title, RootCause: in.RootCause,
 		Service: alert.Subject(), Environment: alert.Environment(),
 		OpenedAt: in.OpenedAt, ResolvedAt: in.ResolvedAt, Resolution: in.Resolution,
-		DuplicateOf: in.duplicateOf(), Files: in.Files, Changes: in.Changes,
+		DuplicateOf: in.duplicateOf(), Files: in.Files, Changes: in.Changes, Details: Details(in.Description),
 	}
-	terms := Terms(in.Description)
-	for _, term := range terms[:min(len(terms), maxDetails)] {
-		p.Details = append(p.Details, Fingerprint(term))
-	}
-	slices.Sort(p.Details)
-	p.Details = slices.Compact(p.Details)
 	for _, verdict := range in.Actions {
 		verdict.At, verdict.By, verdict.Suggested = time.Time{}, "", 0
 		p.Verdicts = append(p.Verdicts, verdict)
@@ -81,6 +77,17 @@ func (p Precedent) Shelves() []Shelf {
 // NewestFirst is the order in which precedents are recalled and cited.
 func NewestFirst(a, b *Precedent) int {
 	return cmp.Or(cmp.Compare(b.OpenedAt.Unix(), a.OpenedAt.Unix()), a.Key.Compare(b.Key))
+}
+
+// Details returns the sorted fingerprints of a description's first terms.
+func Details(description string) []uint32 {
+	var details []uint32
+	terms := Terms(description)
+	for _, term := range terms[:min(len(terms), maxDetails)] {
+		details = append(details, Fingerprint(term))
+	}
+	slices.Sort(details)
+	return slices.Compact(details)
 }
 
 // Fingerprint returns a term in the compact form that a precedent keeps.

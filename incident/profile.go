@@ -1,9 +1,11 @@
 package incident
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"dejavu/incident/internal/words"
 )
@@ -11,6 +13,17 @@ import (
 // Terms returns the stems by which a text is compared, in order.
 // They may change between releases: compare them, never store them.
 func Terms(text string) []string { return words.Terms(text) }
+
+// Words yields the words behind a text's [Terms], each with its term.
+func Words(text string) iter.Seq2[string, string] {
+	return func(yield func(word, term string) bool) {
+		for _, word := range words.Split(text) {
+			if words.Tells(word) && !yield(word, words.Stem(word)) {
+				return
+			}
+		}
+	}
+}
 
 // A Field is the part of an incident in which a term occurs.
 type Field uint8
@@ -38,6 +51,7 @@ const (
 const ServiceTag = "@"
 
 // FileTag starts the term that marks a profile as having followed a change to a file.
+// Alone, it marks one that followed any change.
 const FileTag = "/"
 
 // NameTag starts the term by which the profile of an alert name is found.
@@ -52,8 +66,9 @@ type Signature Key
 // A profile is a sum, so it does not depend on the order in which incidents arrive.
 type Profile struct {
 	Signature Signature
-	// Title is that of the newest incident.
-	Title string
+	// Title and LastSeen are the title and the start of the newest incident.
+	Title    string
+	LastSeen time.Time
 	// Size counts the incidents, and Duplicates those of them that repeat another's episode.
 	Size, Duplicates int
 	// Terms is sorted by text. A text with a space is a pair of neighbouring terms.
@@ -105,6 +120,7 @@ func (a Alert) profile(story string) Profile {
 		bag.addTag(ServiceTag, subject)
 	}
 	for _, change := range a.Changes {
+		bag.addTag(FileTag, "")
 		for _, file := range change.Files {
 			bag.addTag(FileTag, file)
 		}
@@ -121,7 +137,7 @@ func (a Alert) profile(story string) Profile {
 		signature = KeyOf("title", words.Literal(a.Title))
 		bag.addTag(NameTag, words.Literal(a.Title)) // it has no terms to be found by
 	}
-	return Profile{Signature: Signature(signature), Title: a.Title, Size: 1, Terms: bag.sorted()}
+	return Profile{Signature: Signature(signature), Title: a.Title, LastSeen: a.StartedAt.Truncate(time.Second), Size: 1, Terms: bag.sorted()}
 }
 
 // nameKey returns one spelling for "HighErrorRate", "high_error_rate" and "High error rate".
@@ -129,7 +145,7 @@ func nameKey(name string) string {
 	return strings.Join(strings.FieldsFunc(strings.ToLower(name), isSeparator), "")
 }
 
-// Plus returns the sum of two profiles with one signature. It keeps p's title.
+// Plus returns the sum of two profiles with one signature. It keeps p's Title and LastSeen.
 func (p Profile) Plus(other Profile) Profile { return p.sum(other, +1) }
 
 // Minus returns p without the incidents of other, which must be among its own.
@@ -203,6 +219,43 @@ func (t Term) Place() Place {
 		return Detail
 	}
 	return Aside
+}
+
+// A Move is a term's change of place within a profile.
+type Move struct {
+	Term     string
+	From, To Place
+}
+
+// Spread returns how the move changes the number of profiles that have the term in their alerts.
+func (m Move) Spread() int {
+	switch {
+	case m.From < Detail && m.To >= Detail:
+		return +1
+	case m.From >= Detail && m.To < Detail:
+		return -1
+	}
+	return 0
+}
+
+// Moves yields what an index must change when the profile becomes another.
+func (p Profile) Moves(next Profile) iter.Seq[Move] {
+	return func(yield func(Move) bool) {
+		for old, now := p.Terms, next.Terms; len(old) > 0 || len(now) > 0; {
+			var move Move
+			if len(now) == 0 || len(old) > 0 && old[0].Text <= now[0].Text {
+				move.Term, move.From, old = old[0].Text, old[0].Place(), old[1:]
+			} else {
+				move.Term = now[0].Text
+			}
+			if len(now) > 0 && now[0].Text == move.Term {
+				move.To, now = now[0].Place(), now[1:]
+			}
+			if move.From != move.To && !yield(move) {
+				return
+			}
+		}
+	}
 }
 
 // A ProfileID numbers a profile within one memory, densely from zero.

@@ -65,14 +65,23 @@ func (x *indexer) settleProfiles() {
 			change.id, census.Lengths = incident.ProfileID(len(census.Lengths)), append(census.Lengths, 0)
 		}
 		if now.Size > 1 || old.Size > 0 && now.Size > 0 {
-			now.Title = x.newestTitle(signature)
+			newest := x.newest(signature)
+			now.Title, now.LastSeen = newest.Title, newest.OpenedAt
 		}
 		census.Lengths[change.id] = now.Length()
 		census.Incidents += now.Size - old.Size
 		census.Profiles += min(1, now.Size) - min(1, old.Size)
 		x.tables[numbersTable].set(signature[:], profileKey(change.id), now.Size > 0)
 		x.tables[profilesTable].set(profileKey(change.id), encodeProfile(now), now.Size > 0)
-		diffTerms(change.id, old.Terms, now.Terms, edits)
+		for move := range old.Moves(now) {
+			edit := edits[move.Term]
+			if edit == nil {
+				edit = &termEdit{}
+				edits[move.Term] = edit
+			}
+			edit.postings = append(edit.postings, incident.Posting{Profile: change.id, Place: move.To})
+			edit.spread += move.Spread()
+		}
 	}
 	x.profiles = nil
 	for term, edit := range edits {
@@ -85,47 +94,16 @@ func (x *indexer) settleProfiles() {
 	x.tables[stateTable].put([]byte(censusKey), row)
 }
 
-func (r *Reader) newestTitle(signature incident.Signature) string {
+func (r *Reader) newest(signature incident.Signature) *incident.Precedent {
 	signatures := []incident.Signature{signature}
 	newest := append(r.Precedents(signatures, incident.Judged, 1), r.Precedents(signatures, incident.Unjudged, 1)...)
-	return slices.MinFunc(newest, incident.NewestFirst).Title
+	return slices.MinFunc(newest, incident.NewestFirst)
 }
 
 // A termEdit is how one term's postings change. An unindexed posting is one to remove.
 type termEdit struct {
 	postings []incident.Posting
 	spread   int
-}
-
-// diffTerms notes where a profile's terms have changed place. Both lists are sorted.
-func diffTerms(id incident.ProfileID, old, now []incident.Term, edits map[string]*termEdit) {
-	for len(old) > 0 || len(now) > 0 {
-		var text string
-		var from, to incident.Place
-		if len(now) == 0 || len(old) > 0 && old[0].Text <= now[0].Text {
-			text, from, old = old[0].Text, old[0].Place(), old[1:]
-		} else {
-			text = now[0].Text
-		}
-		if len(now) > 0 && now[0].Text == text {
-			to, now = now[0].Place(), now[1:]
-		}
-		if from == to {
-			continue
-		}
-		edit := edits[text]
-		if edit == nil {
-			edit = &termEdit{}
-			edits[text] = edit
-		}
-		edit.postings = append(edit.postings, incident.Posting{Profile: id, Place: to})
-		if from >= incident.Detail {
-			edit.spread--
-		}
-		if to >= incident.Detail {
-			edit.spread++
-		}
-	}
 }
 
 func (x *indexer) editPostings(term string, edit *termEdit) {

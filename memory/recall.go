@@ -94,7 +94,7 @@ func (r *Reader) Precedents(signatures []incident.Signature, shelf incident.Shel
 	var precedents []*incident.Precedent
 	for len(runs) > 0 && len(precedents) < limit {
 		newest := runs[len(runs)-1]
-		precedents = append(precedents, decodePrecedent(trailingKey(newest.key), table.unseal(newest.key, newest.row)))
+		precedents = append(precedents, decodePrecedent(newest.key, table.unseal(newest.key, newest.row)))
 		runs = runs[:len(runs)-1]
 		newest.key, newest.row = newest.cursor.Next()
 		enqueue(newest)

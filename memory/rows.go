@@ -13,6 +13,7 @@ func encodeProfile(p incident.Profile) []byte {
 	row := make(wire.Encoder, 0, 64+len(p.Title)+12*len(p.Terms))
 	row.Fixed(p.Signature[:])
 	row.Text(p.Title)
+	row.Time(p.LastSeen)
 	row.Int(p.Size)
 	row.Int(p.Duplicates)
 	row.Int(len(p.Terms))
@@ -38,7 +39,7 @@ func decodeProfile(value []byte) incident.Profile {
 	var p incident.Profile
 	row := wire.NewDecoder(value)
 	row.Fixed(p.Signature[:])
-	p.Title, p.Size, p.Duplicates = row.Text(), row.Int(), row.Int()
+	p.Title, p.LastSeen, p.Size, p.Duplicates = row.Text(), row.Time(), row.Int(), row.Int()
 	p.Terms = make([]incident.Term, row.Len())
 	for i := range p.Terms {
 		term := &p.Terms[i]
@@ -94,10 +95,11 @@ func encodePrecedent(p incident.Precedent) []byte {
 	return row
 }
 
-func decodePrecedent(key incident.Key, value []byte) *incident.Precedent {
+func decodePrecedent(key, value []byte) *incident.Precedent {
 	row := wire.NewDecoder(value)
 	p := &incident.Precedent{
-		Key: key, ID: row.Text(), Title: row.Text(), RootCause: row.Text(), Service: row.Text(), Environment: row.Text(),
+		Key: trailingKey(key), Profile: incident.Signature(key),
+		ID: row.Text(), Title: row.Text(), RootCause: row.Text(), Service: row.Text(), Environment: row.Text(),
 		Resolution: incident.Resolution(row.Text()), OpenedAt: row.Time(), ResolvedAt: row.Time(),
 	}
 	var isDuplicate bool

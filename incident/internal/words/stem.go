@@ -16,11 +16,16 @@ func Terms(text string) []string {
 	words := Split(text)
 	terms := words[:0]
 	for _, word := range words {
-		if len(word) > 1 && len(word) <= maxWord && !IsFiller(word) && !isChatter(word) {
+		if Tells(word) {
 			terms = append(terms, Stem(word))
 		}
 	}
 	return terms
+}
+
+// Tells reports whether a word could help to tell one alert from another.
+func Tells(word string) bool {
+	return len(word) > 1 && len(word) <= maxWord && !IsFiller(word) && !isChatter(word)
 }
 
 // stems remembers recent results, since stemming is most of the cost of indexing.

@@ -1,0 +1,97 @@
+package analyzer
+
+import (
+	"cmp"
+	"slices"
+
+	"dejavu/incident"
+)
+
+// SameKind reports whether two alerts that are firing together are the same trouble.
+// It asks more than recall does, since a verdict on the wrong incident is worse than none.
+func SameKind(memory Memory, a, b incident.Alert) bool {
+	c := newCorpus(memory, nil)
+	first, second := c.wordingOf(a), c.wordingOf(b)
+	if first.Signature == second.Signature {
+		return true
+	}
+	if alike := compare(first, second); alike.same() && alike.score >= p("sure", 0.8) && (!first.named || !second.named) {
+		return true
+	}
+	surely := func(w *wording) []incident.Signature {
+		signatures := []incident.Signature{w.Signature}
+		for _, match := range c.recall(w).matches() {
+			if match.score >= p("sure", 0.8) {
+				signatures = append(signatures, match.Signature)
+			}
+		}
+		return signatures
+	}
+	ours := surely(first)
+	return slices.ContainsFunc(surely(second), func(s incident.Signature) bool { return slices.Contains(ours, s) })
+}
+
+// A Kind is the incidents that are the same trouble.
+type Kind struct {
+	// Signature and Title are those of its chief profile: the one with an alert name, or else the largest.
+	Signature incident.Signature
+	Title     string
+	// Count is the number of its incidents.
+	Count int
+	// Profiles holds the signature of each of its profiles; see [incident.Alert.Profile].
+	Profiles []incident.Signature
+}
+
+// maxKindSearches bounds the work of [Kinds]. Past it, each profile is a kind of its own.
+const maxKindSearches = 1500
+
+// Kinds sorts all of a memory's profiles into kinds, the most frequent first.
+func Kinds(memory Memory) []Kind {
+	type head struct {
+		id    incident.ProfileID
+		named bool
+		Kind
+	}
+	c := newCorpus(memory, nil)
+	var heads []head
+	for id, length := range c.census.Lengths {
+		if length > 0 {
+			profile := memory.Profile(incident.ProfileID(id))
+			named := slices.ContainsFunc(profile.Terms, func(t incident.Term) bool { return t.Count[incident.InName] > 0 })
+			heads = append(heads, head{incident.ProfileID(id), named, Kind{Signature: profile.Signature, Title: profile.Title, Count: profile.Size - profile.Duplicates}})
+		}
+	}
+	mostFirst := func(a, b Kind) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), incident.Key(a.Signature).Compare(incident.Key(b.Signature)))
+	}
+	slices.SortFunc(heads, func(a, b head) int { return cmp.Or(trueFirst(a.named, b.named), mostFirst(a.Kind, b.Kind)) })
+
+	var kinds []Kind
+	taken := map[incident.Signature]bool{}
+	for _, h := range heads {
+		if taken[h.Signature] {
+			continue
+		}
+		taken[h.Signature], h.Profiles = true, []incident.Signature{h.Signature}
+		if len(kinds) < maxKindSearches {
+			for _, match := range c.recall(c.wording(h.id)).matches() {
+				if !taken[match.Signature] {
+					taken[match.Signature], h.Profiles, h.Count = true, append(h.Profiles, match.Signature), h.Count+match.count()
+				}
+			}
+		}
+		kinds = append(kinds, h.Kind)
+	}
+	slices.SortFunc(kinds, mostFirst)
+	return kinds
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
