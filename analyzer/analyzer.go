@@ -36,6 +36,8 @@ type Question struct {
 	// Current is the incident being handled, as memory holds it, or nil. It does
 	// not count toward its own advice, and its verdicts reorder what is left.
 	Current *incident.Incident
+	// Tried holds further verdicts of today's, which memory does not count, such as an agent's.
+	Tried []incident.Verdict
 	// Nearby holds profiles that a model found similar in meaning. They can become related, never matches.
 	Nearby []Neighbour
 	// Explain asks for [Advice.Explanation].

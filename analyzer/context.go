@@ -34,8 +34,8 @@ type context struct {
 
 func (c *corpus) newToday(q Question, found *recollection, cases []*pastCase) today {
 	t := today{service: q.Alert.Subject(), environment: q.Alert.Environment(), usual: map[uint32]bool{}, alert: q.Alert, query: found.query}
-	if q.Current != nil {
-		t.tried = q.Current.Actions
+	if t.tried = q.Tried; q.Current != nil {
+		t.tried = slices.Concat(q.Current.Actions, q.Tried)
 	}
 	matches := found.matches()
 	for _, match := range matches {
