@@ -186,8 +186,12 @@ func (r *Reader) Revisions(key incident.Key) []incident.Revision {
 		moments = append(moments, revision.At)
 	}
 	for _, e := range story {
-		if e.Type != imported && e.says.At.After(whole.OpenedAt) {
-			moments = append(moments, e.says.At)
+		at := e.says.At
+		if e.Type == imported { // a later reopening or edit does not change when the record's outcome was known
+			at = e.says.Record.ResolvedAt
+		}
+		if at.After(whole.OpenedAt) {
+			moments = append(moments, at)
 		}
 	}
 	slices.SortFunc(moments, time.Time.Compare)
