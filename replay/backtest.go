@@ -2,7 +2,9 @@ package replay
 
 import (
 	"context"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"dejavu/analyzer"
@@ -12,8 +14,12 @@ import (
 // Enough is the number of cases below which a share says little.
 const Enough = 10
 
-// maxPoints bounds the length of a learning curve.
-const maxPoints = 60
+const (
+	// maxPoints bounds the length of a learning curve.
+	maxPoints = 60
+	// maxWalkers bounds the goroutines of a backtest, as each builds its own window.
+	maxWalkers = 4
+)
 
 // A Backtest says how advice would have fared on a history.
 type Backtest struct {
@@ -46,33 +52,55 @@ type Point struct {
 }
 
 // Backtest asks about each incident in turn, knowing only what was known before
-// it opened, and compares the answer with what was recorded in the end.
-// It calls progress, unless that is nil, after each. Its only error is the context's.
+// it opened, and compares the answer with what was recorded in the end. After
+// each it calls progress, if any, one call at a time. Its only error is the context's.
 func (h *History) Backtest(ctx context.Context, progress func(done, total int)) (Backtest, error) {
 	asked, skipped := h.askable()
-	known, actions := newPast(h), incident.NewActions(h.rules)
 	trials := make([]trial, len(asked))
-	for i, l := range asked {
-		if err := ctx.Err(); err != nil {
-			return Backtest{}, err
-		}
-		known.advanceTo(l.opened())
-		q := analyzer.Question{Alert: l.alert(), Now: l.opened()}
-		advice := analyzer.Advise(&known.window, q)
-
-		truth := hindsight{actions, actions.Outcomes(l.last().Actions), advice.Known}
-		trials[i] = trial{l.opened(), Scores{Dejavu: truth.score(firstStep(advice), advice.Avoid)}}
-		trials[i].Recognised.count(advice.Known)
-		if len(truth.outcomes) > 0 {
-			trials[i].Generic = truth.score(firstStep(analyzer.Advise(nil, q)), nil)
-			trials[i].Commonest = truth.score(known.commonestFix(), nil)
-		}
-		if progress != nil {
-			progress(i+1, len(asked))
-		}
+	var (
+		walkers sync.WaitGroup
+		mu      sync.Mutex
+		done    int
+	)
+	// Every walker passes through the same states, so their number does not alter the result.
+	stride := min(runtime.GOMAXPROCS(0), maxWalkers)
+	for own := range stride {
+		walkers.Go(func() {
+			known, actions := newPast(h), incident.NewActions(h.rules)
+			for i := 0; i < len(asked) && ctx.Err() == nil; i++ {
+				if known.advanceTo(asked[i].opened()); i%stride != own {
+					continue
+				}
+				trials[i] = try(known, asked[i], actions)
+				mu.Lock()
+				if done++; progress != nil {
+					progress(done, len(asked))
+				}
+				mu.Unlock()
+			}
+		})
+	}
+	walkers.Wait()
+	if err := ctx.Err(); err != nil {
+		return Backtest{}, err
 	}
 	span := max(Enough, len(trials)/10)
 	return Backtest{Incidents: len(trials), Skipped: skipped, Scores: sum(trials), Curve: curve(trials, span), Span: span}, nil
+}
+
+// try asks each adviser about one incident, and tells actions apart as hindsight does to mark the answers.
+func try(known *past, l life, actions *incident.Actions) trial {
+	q := analyzer.Question{Alert: l.alert(), Now: l.opened()}
+	advice := analyzer.Advise(&known.window, q)
+	truth := hindsight{actions, actions.Outcomes(l.last().Actions), advice.Known}
+
+	t := trial{l.opened(), Scores{Dejavu: truth.score(firstStep(advice), advice.Avoid)}}
+	t.Recognised.count(advice.Known)
+	if len(truth.outcomes) > 0 {
+		t.Generic = truth.score(firstStep(analyzer.Advise(nil, q)), nil)
+		t.Commonest = truth.score(known.commonestFix(), nil)
+	}
+	return t
 }
 
 func (h *History) askable() (asked []life, skipped Skipped) {
