@@ -18,7 +18,10 @@ func (w *Writer) Forget(key incident.Key) {
 
 // ForgetNote erases one note of an incident, and the proposals that quote it, as [Writer.Forget] does.
 func (w *Writer) ForgetNote(key incident.Key, note incident.Note) {
-	w.erase(key, noteDigest(note), func(e *entry) bool { return e.Type == noted && e.says.Text == note.Text })
+	w.erase(key, noteDigest(note), func(e *entry) bool {
+		return e.Type == noted && e.says.Text == note.Text ||
+			e.Type == proposed && slices.ContainsFunc(e.says.Proposals, func(p incident.Proposal) bool { return quotes(p.Quote, note.Text) })
+	})
 }
 
 // ForgetVerdict erases one verdict of an incident as [Writer.Forget] does.
@@ -30,28 +33,26 @@ func (w *Writer) ForgetVerdict(key incident.Key, verdict incident.Verdict) {
 	})
 }
 
-// erase erases the events that hold one item. An import that holds it is written again without it.
+// erase erases the events that hold one item. An import that holds it is written
+// again without it, and so are the imports after that one, which must still overrule it.
 func (w *Writer) erase(key incident.Key, digest string, holds func(*entry) bool) {
-	for _, subject := range w.members(key) {
-		entries := w.entries(subject)
+	stripped := func(e *entry) incident.Incident { return withoutErased(*e.says.Record, []string{digest}) }
+	isHit := func(e *entry) bool {
+		return e.says != nil && (holds(e) || e.Type == imported && !sameJSON(stripped(e), *e.says.Record))
+	}
+	members := w.members(key)
+	imports := importsInOrder(w.story(members...))
+	if first := slices.IndexFunc(imports, isHit); first >= 0 {
+		for _, e := range imports[first:] {
+			w.append(imported, e.Subject, payload{Record: new(stripped(e))})
+		}
+	}
+	for _, subject := range members {
 		var hashes []Hash
-		var rewritten []incident.Incident
-		for _, e := range slices.SortedFunc(slices.Values(entries), inClockOrder) {
-			switch {
-			case e.says == nil:
-			case e.Type == imported:
-				if rest := withoutErased(*e.says.Record, []string{digest}); !sameJSON(rest, *e.says.Record) {
-					hashes = append(hashes, e.hash)
-					if slices.Contains(inEffect(entries), e) {
-						rewritten = append(rewritten, rest)
-					}
-				}
-			case holds(e):
+		for _, e := range w.entries(subject) {
+			if isHit(e) {
 				hashes = append(hashes, e.hash)
 			}
-		}
-		for _, record := range rewritten {
-			w.append(imported, subject, payload{Record: &record})
 		}
 		w.append(erased, subject, payload{Events: hashes, Digests: []string{digest}})
 	}
@@ -102,13 +103,10 @@ func (w *Writer) applyTombstones(subject incident.Key) {
 	for _, e := range w.entries(subject) {
 		if e.Payload != nil && t.cover(e) {
 			w.replacePayload(subject, e.position, nil)
-			w.tables[stateTable].put([]byte(unscrubbedKey), nil)
+			w.markUnscrubbed()
 		}
 	}
 }
-
-// unscrubbedKey is set in the state table while erased text may linger on the disk.
-const unscrubbedKey = "unscrubbed"
 
 func (w *Writer) replacePayload(subject incident.Key, at Position, body []byte) {
 	w.index.touch(subject)

@@ -29,7 +29,7 @@ func (s *Store) lock(ctx context.Context, mode access) (unlock func(), err error
 	}
 	if mode == writing {
 		if err := os.MkdirAll(s.dir, 0o700); err != nil {
-			return nil, fmt.Errorf("create the bank's folder: %w", err)
+			return nil, s.cannotWrite(err)
 		}
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, s.Wait,
@@ -42,8 +42,26 @@ func (s *Store) lock(ctx context.Context, mode access) (unlock func(), err error
 		unlock, err = acquire(ctx, filepath.Join(s.dir, "lock"), mode)
 	}
 	var unusable *os.PathError
-	if mode == reading && errors.As(err, &unusable) {
+	switch {
+	case !errors.As(err, &unusable):
+		return unlock, err
+	case mode == reading:
 		return func() {}, nil // a read-only folder: bbolt's own lock has to do
+	}
+	return nil, s.cannotWrite(err)
+}
+
+// lockUpkeep lets one backup, scrub, check or repair run at a time. It holds up
+// no reader or writer. As these jobs take long, it waits longer than lock does.
+func (s *Store) lockUpkeep(ctx context.Context) (unlock func(), err error) {
+	wait := 12 * s.Wait
+	ctx, cancel := context.WithTimeoutCause(ctx, wait,
+		fmt.Errorf("%w: another process has been tending %s for %s", ErrBusy, s.Path(), wait))
+	defer cancel()
+	unlock, err = acquire(ctx, filepath.Join(s.dir, "upkeep"), writing)
+	var unusable *os.PathError
+	if errors.As(err, &unusable) {
+		return func() {}, nil // a read-only folder, in which no job can get in another's way
 	}
 	return unlock, err
 }

@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"slices"
 
-	bolt "go.etcd.io/bbolt"
-
 	"dejavu/incident"
 	"dejavu/memory/internal/wire"
 )
@@ -20,10 +18,10 @@ type Reader struct {
 	cached map[incident.Key][]*entry
 }
 
-func newReader(tx *bolt.Tx) *Reader {
+func newReader(tx *txn) *Reader {
 	r := &Reader{}
-	for i, name := range tableNames {
-		r.tables[i] = table{name: name, tx: tx}
+	for i := range r.tables {
+		r.tables[i] = table{number: i, tx: tx}
 	}
 	return r
 }

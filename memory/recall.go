@@ -8,8 +8,6 @@ import (
 	"slices"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
 	"dejavu/incident"
 	"dejavu/memory/internal/wire"
 )
@@ -71,7 +69,7 @@ func (r *Reader) ProfileID(signature incident.Signature) (incident.ProfileID, bo
 func (r *Reader) Precedents(signatures []incident.Signature, shelf incident.Shelf, limit int) []*incident.Precedent {
 	// One cursor a profile, kept in order, so that only the rows that are returned are read.
 	type run struct {
-		cursor           *bolt.Cursor
+		cursor           *cursor
 		prefix, key, row []byte
 	}
 	table := &r.tables[precedentsTable]
@@ -94,7 +92,7 @@ func (r *Reader) Precedents(signatures []incident.Signature, shelf incident.Shel
 	var precedents []*incident.Precedent
 	for len(runs) > 0 && len(precedents) < limit {
 		newest := runs[len(runs)-1]
-		precedents = append(precedents, decodePrecedent(newest.key, table.unseal(newest.key, newest.row)))
+		precedents = append(precedents, decodePrecedent(newest.key, newest.row))
 		runs = runs[:len(runs)-1]
 		newest.key, newest.row = newest.cursor.Next()
 		enqueue(newest)

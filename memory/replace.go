@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -11,30 +12,62 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-// batchSize is how many events go into one transaction when there are many, to bound memory.
-const batchSize = 4000
+const (
+	// batchSize is how many events go into one transaction when there are many, to bound memory.
+	batchSize = 4000
+	// sipSize is how many events a background job reads at once, so that nobody notices it hold the lock.
+	sipSize = 500
+	// wholeLog is a position that no log reaches.
+	wholeLog Position = math.MaxUint64
+)
+
+// create writes an empty bank. The caller holds the write lock.
+func (s *Store) create() error {
+	if err := s.replace(func(*Store) error { return nil }); err != nil {
+		return err
+	}
+	_ = syncDir(filepath.Dir(s.dir)) // the bank's folder may be new; its parent need not be ours to open
+	return nil
+}
 
 // replace builds a new bank beside this one and renames it into place, so that a
 // crash leaves either the old file or the new. The caller holds the write lock.
 func (s *Store) replace(fill func(draft *Store) error) error {
-	draft := New(filepath.Join(s.dir, "draft"), s.Options)
-	if err := os.RemoveAll(draft.dir); err != nil { // left by a crash
-		return err
-	}
-	defer func() { _ = os.RemoveAll(draft.dir) }()
-	if err := draft.initialise(); err != nil {
-		return err
-	}
-	if err := fill(draft); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Path(), s.Path()); err != nil {
-		return err
-	}
-	return syncDir(s.dir)
+	return s.withEmptyBank(filepath.Join(s.dir, draftDir), func(draft *Store) error {
+		if err := fill(draft); err != nil {
+			return err
+		}
+		if err := os.Rename(draft.Path(), s.Path()); err != nil {
+			return s.cannotWrite(err)
+		}
+		return syncDir(s.dir)
+	})
 }
 
-// initialise writes an empty bank.
+// withEmptyBank calls use with a new bank in a folder, which it empties before and removes after.
+func (s *Store) withEmptyBank(dir string, use func(*Store) error) error {
+	empty := New(dir, s.Options)
+	if err := os.RemoveAll(dir); err != nil { // left by a crash
+		return s.cannotWrite(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	if err := empty.initialise(); err != nil {
+		return s.cannotWrite(err)
+	}
+	return use(empty)
+}
+
+// withTemporaryBank is withEmptyBank in the system's folder for temporary files.
+func (s *Store) withTemporaryBank(use func(*Store) error) error {
+	dir, err := os.MkdirTemp("", "dejavu-")
+	if err != nil {
+		return s.cannotWrite(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	return s.withEmptyBank(filepath.Join(dir, scratchDir), use)
+}
+
+// initialise writes an empty bank in place.
 func (s *Store) initialise() error {
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return err
@@ -67,26 +100,73 @@ func (s *Store) reindex(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
-	if err := s.inFile(reading, checkIndex); !errors.Is(err, errStaleIndex) {
+	var own head
+	var unscrubbed bool
+	err = s.inFile(reading, func(tx *txn) error {
+		r := newReader(tx)
+		own, unscrubbed = r.readHead(s.fingerprint()), r.NeedsScrub()
+		return checkIndex(tx)
+	})
+	if !errors.Is(err, errStaleIndex) {
 		return err
 	}
-	return s.replace(func(draft *Store) error { return s.copyLog(ctx, draft) })
+	return s.replace(func(draft *Store) error {
+		if err := s.readLog(s.inFile, batchSize, wholeLog, draft.receiver(ctx)); err != nil {
+			return err
+		}
+		return draft.Update(ctx, &Command{}, func(w *Writer) error {
+			own.place = w.head.place // the new file carries on the chain, so that undo still reaches back
+			w.head = own
+			w.writeHead()
+			if unscrubbed {
+				w.markUnscrubbed()
+			}
+			return nil
+		})
+	})
 }
 
-// copyLog gives every event to another bank. The caller holds this one's lock.
-func (s *Store) copyLog(ctx context.Context, to *Store) error {
-	for from := Position(0); ; {
+// A transactor runs one transaction. [Store.inFile] is the one for a caller that holds the lock.
+type transactor func(access, func(*txn) error) error
+
+// lockingEach returns a transactor that holds the lock only during each transaction.
+func (s *Store) lockingEach(ctx context.Context) transactor {
+	return func(mode access, run func(*txn) error) error { return s.locked(ctx, mode, run) }
+}
+
+// readLog passes the log up to a position to use, in batches, each read in its
+// own transaction. It needs no index, and stops with ErrDamaged at an event that is missing or altered.
+func (s *Store) readLog(transact transactor, size int, end Position, use func([]Event) error) error {
+	for done := Position(0); done < end; {
 		var batch []Event
-		err := s.inFile(reading, func(tx *bolt.Tx) error {
-			batch, from = newReader(tx).Events(from, batchSize)
+		var last Position
+		err := transact(reading, func(tx *txn) error {
+			batch, last = newReader(tx).Events(done, int(min(Position(size), end-done)))
 			return nil
 		})
 		if err != nil || len(batch) == 0 {
 			return err
 		}
-		if _, err := to.Receive(ctx, batch); err != nil {
+		if done += Position(len(batch)); done != last {
+			return s.damaged("events are missing from its log")
+		}
+		for _, event := range batch {
+			if err := event.Verify(); err != nil {
+				return s.damaged(err.Error())
+			}
+		}
+		if err := use(batch); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// receiver returns a function that merges events into the bank.
+func (s *Store) receiver(ctx context.Context) func([]Event) error {
+	return func(events []Event) error {
+		_, err := s.Receive(ctx, events)
+		return err
 	}
 }
 

@@ -10,13 +10,10 @@ package memory
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
-
-	bolt "go.etcd.io/bbolt"
 
 	"dejavu/incident/redact"
 )
@@ -36,7 +33,14 @@ var (
 // DefaultWait is how long a busy store is waited for.
 const DefaultWait = 10 * time.Second
 
-const fileName = "memory.db"
+// What a bank's folder holds, besides the lock files.
+const (
+	fileName   = "memory.db"
+	backupsDir = "backups"
+	damagedDir = "damaged" // the files that repairs replaced
+	draftDir   = "draft"   // a bank that is about to replace this one
+	scratchDir = "scratch" // a bank that a check compares with this one
+)
 
 // Options adjusts a [Store]. The zero value is ready to use.
 type Options struct {
@@ -71,10 +75,14 @@ func (s *Store) Dir() string { return s.dir }
 // Path returns the bank's file.
 func (s *Store) Path() string { return filepath.Join(s.dir, fileName) }
 
-// Exists reports whether anything was ever written to the bank.
+// Exists reports whether anything was ever written to the bank. One whose file
+// is gone while copies of it remain exists and is damaged, and one that cannot be looked at is taken to exist.
 func (s *Store) Exists() bool {
-	_, err := os.Stat(s.Path())
-	return !errors.Is(err, fs.ErrNotExist)
+	if _, err := os.Lstat(s.Path()); !errors.Is(err, fs.ErrNotExist) {
+		return true
+	}
+	backups, _ := s.backups() // without its folder there are none
+	return len(backups) > 0
 }
 
 // View calls read with a snapshot of the bank. A bank that does not exist reads as empty.
@@ -83,14 +91,14 @@ func (s *Store) View(ctx context.Context, read func(*Reader) error) error {
 	if !s.Exists() {
 		return read(newReader(nil))
 	}
-	return s.transact(ctx, reading, func(tx *bolt.Tx) error { return read(newReader(tx)) })
+	return s.transact(ctx, reading, func(tx *txn) error { return read(newReader(tx)) })
 }
 
 // Update calls write and commits all that it wrote, durably, or none of it if it
 // fails. The events are credited to the command, which may span several updates.
 func (s *Store) Update(ctx context.Context, command *Command, write func(*Writer) error) error {
 	first := command.first
-	err := s.transact(ctx, writing, func(tx *bolt.Tx) error {
+	err := s.transact(ctx, writing, func(tx *txn) error {
 		w := s.newWriter(tx, command)
 		if err := write(w); err != nil {
 			return err
@@ -110,32 +118,42 @@ func (s *Store) Update(ctx context.Context, command *Command, write func(*Writer
 var errUnchanged = errors.New("nothing was written")
 
 // transact runs one transaction, first bringing the index up to date if another release built it.
-func (s *Store) transact(ctx context.Context, mode access, run func(*bolt.Tx) error) error {
-	err := s.transactOnce(ctx, mode, run)
-	if !errors.Is(err, errStaleIndex) {
+func (s *Store) transact(ctx context.Context, mode access, run func(*txn) error) error {
+	indexed := func(tx *txn) error {
+		if err := checkIndex(tx); err != nil {
+			return err
+		}
+		return run(tx)
+	}
+	if err := s.locked(ctx, mode, indexed); !errors.Is(err, errStaleIndex) {
 		return err
 	}
-	if err := s.reindex(ctx); err != nil {
-		return fmt.Errorf("index %s for this release: %w", s.Path(), err)
+	switch err := s.reindex(ctx); {
+	case err == nil:
+		return s.locked(ctx, mode, indexed)
+	case mode == writing, ctx.Err() != nil, errors.Is(err, ErrBusy), errors.Is(err, ErrDamaged):
+		return err
 	}
-	return s.transactOnce(ctx, mode, run)
+	// The folder is read-only or full. A reader is answered from an index built elsewhere.
+	return s.withTemporaryBank(func(rebuilt *Store) error {
+		if err := s.readLog(s.lockingEach(ctx), batchSize, wholeLog, rebuilt.receiver(ctx)); err != nil {
+			return err
+		}
+		return rebuilt.locked(ctx, reading, run)
+	})
 }
 
-func (s *Store) transactOnce(ctx context.Context, mode access, run func(*bolt.Tx) error) error {
+// locked runs one transaction under the lock, whatever release built the index. A writer creates the bank.
+func (s *Store) locked(ctx context.Context, mode access, run func(*txn) error) error {
 	unlock, err := s.lock(ctx, mode)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	if mode == writing && !s.Exists() {
-		if err := s.replace(func(*Store) error { return nil }); err != nil {
-			return fmt.Errorf("create %s: %w", s.Path(), err)
-		}
-	}
-	return s.inFile(mode, func(tx *bolt.Tx) error {
-		if err := checkIndex(tx); err != nil {
+		if err := s.create(); err != nil {
 			return err
 		}
-		return run(tx)
-	})
+	}
+	return s.inFile(mode, run)
 }

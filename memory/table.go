@@ -10,9 +10,12 @@ import (
 	"slices"
 
 	bolt "go.etcd.io/bbolt"
+
+	"dejavu/memory/internal/pages"
 )
 
 // The tables of a bank. Only the log is truth; docs/store-format.md describes each.
+// A row's checksum covers its table's number, so those of the log and the state never change.
 const (
 	logTable = iota
 	stateTable
@@ -44,21 +47,42 @@ var tableNames = [tableCount]string{
 // none, and whose writes wait to be applied in key order, which is many times faster.
 // What it returns is valid only during the transaction.
 type table struct {
-	name    string
-	tx      *bolt.Tx // nil in a bank that does not exist
+	number  int
+	tx      *txn // nil in a bank that does not exist
 	opened  *bolt.Bucket
+	tree    *pages.Tree
 	pending map[string][]byte // a nil value deletes
 	changed bool
 	err     error // the first failed write, which fails the commit
 }
 
+func (t *table) name() string { return tableNames[t.number] }
+
+// bucket opens the table, and with it t.tree.
 func (t *table) bucket() *bolt.Bucket {
 	if t.opened == nil {
-		if t.opened = t.tx.Bucket([]byte(t.name)); t.opened == nil {
-			panic(corruption("its " + t.name + " table is missing"))
+		tree, err := t.tx.pages.Bucket(t.name())
+		mustBeSound(err)
+		if t.tree, t.opened = tree, t.tx.Bucket([]byte(t.name())); t.opened == nil {
+			panic(corruption("its " + t.name() + " table is missing"))
 		}
 	}
 	return t.opened
+}
+
+// checkAround checks the way to a key. If no row has the key, it checks those
+// on either side, since one of them could be that row with a bit of its key flipped.
+func (t *table) checkAround(key []byte) {
+	before, after, err := t.tree.Neighbours(key)
+	mustBeSound(err)
+	if bytes.Equal(after.Key, key) {
+		return
+	}
+	for _, row := range [...]pages.Row{before, after} {
+		if row.Key != nil {
+			t.unseal(row.Key, row.Value)
+		}
+	}
 }
 
 // get returns nil when there is no such row.
@@ -66,8 +90,10 @@ func (t *table) get(key []byte) []byte {
 	if value, ok := t.pending[string(key)]; ok || t.tx == nil {
 		return value
 	}
-	stored := t.bucket().Get(key)
-	if stored == nil {
+	bucket := t.bucket()
+	t.checkAround(key)
+	found, stored := bucket.Cursor().Seek(key) // Get would take a row with a flipped flag for none
+	if !bytes.Equal(found, key) {
 		return nil
 	}
 	return t.unseal(key, stored)
@@ -108,8 +134,8 @@ func (t *table) scanFrom(prefix, start []byte) iter.Seq2[[]byte, []byte] {
 			return
 		}
 		cursor := t.cursor()
-		for key, stored := cursor.Seek(start); key != nil && bytes.HasPrefix(key, prefix); key, stored = cursor.Next() {
-			if !yield(key, t.unseal(key, stored)) {
+		for key, value := cursor.Seek(start); key != nil && bytes.HasPrefix(key, prefix); key, value = cursor.Next() {
+			if !yield(key, value) {
 				return
 			}
 		}
@@ -124,23 +150,13 @@ func (t *table) scanBack(prefix []byte) iter.Seq2[[]byte, []byte] {
 		}
 		const longestSuffix = 64
 		cursor := t.cursor()
-		key, stored := cursor.Seek(slices.Concat(prefix, bytes.Repeat([]byte{0xff}, longestSuffix)))
-		if key == nil {
-			key, stored = cursor.Last()
-		} else {
-			key, stored = cursor.Prev()
-		}
-		for ; key != nil && bytes.HasPrefix(key, prefix); key, stored = cursor.Prev() {
-			if !yield(key, t.unseal(key, stored)) {
+		end := slices.Concat(prefix, bytes.Repeat([]byte{0xff}, longestSuffix))
+		for key, value := cursor.SeekBefore(end); key != nil && bytes.HasPrefix(key, prefix); key, value = cursor.Prev() {
+			if !yield(key, value) {
 				return
 			}
 		}
 	}
-}
-
-func (t *table) cursor() *bolt.Cursor {
-	t.flush()
-	return t.bucket().Cursor()
 }
 
 func (t *table) flush() {
@@ -148,40 +164,42 @@ func (t *table) flush() {
 		return
 	}
 	bucket := t.bucket()
-	if t.name == tableNames[logTable] || t.name == tableNames[chainsTable] {
+	if t.number == logTable || t.number == chainsTable {
 		bucket.FillPercent = 1 // these only grow at the end
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.pending)) {
 		var err error
 		if key, value := []byte(name), t.pending[name]; value == nil {
+			mustBeSound(t.tree.VisitSiblings(key))
 			err = bucket.Delete(key)
 		} else {
-			err = bucket.Put(key, binary.BigEndian.AppendUint32(slices.Clip(value), checksum(key, value)))
+			mustBeSound(t.tree.Visit(key))
+			err = bucket.Put(key, binary.BigEndian.AppendUint32(slices.Clip(value), checksum(t.number, key, value)))
 		}
 		if err != nil && t.err == nil {
-			t.err = fmt.Errorf("write to the %s table: %w", t.name, err)
+			t.err = fmt.Errorf("write to the %s table: %w", t.name(), err)
 		}
 	}
 	t.pending = nil
 }
 
 func (t *table) unseal(key, stored []byte) []byte {
-	value, ok := unseal(key, stored)
+	value, ok := unseal(t.number, key, stored)
 	if !ok {
-		panic(corruption("a row of its " + t.name + " table fails its checksum"))
+		panic(corruption("a row of its " + t.name() + " table fails its checksum"))
 	}
 	return value
 }
 
 // unseal returns a stored row without its checksum, if that is right.
-func unseal(key, stored []byte) ([]byte, bool) {
+func unseal(table int, key, stored []byte) ([]byte, bool) {
 	end := len(stored) - crc32.Size
-	if end < 0 || binary.BigEndian.Uint32(stored[end:]) != checksum(key, stored[:end]) {
+	if end < 0 || binary.BigEndian.Uint32(stored[end:]) != checksum(table, key, stored[:end]) {
 		return nil, false
 	}
 	return stored[:end:end], true
 }
 
-func checksum(key, value []byte) uint32 {
-	return crc32.Update(crc32.ChecksumIEEE(key), crc32.IEEETable, value)
+func checksum(table int, key, value []byte) uint32 {
+	return crc32.Update(crc32.Update(uint32(table), crc32.IEEETable, key), crc32.IEEETable, value)
 }

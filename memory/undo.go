@@ -23,7 +23,8 @@ type Undone struct {
 }
 
 // Undo retracts the last command that the author gave to this store and that
-// still stands, and returns its events, oldest first.
+// still stands, and returns its events, oldest first. An incident that the
+// command started stays if someone has since recorded something on it.
 func (w *Writer) Undo() ([]Undone, error) {
 	events, err := w.lastCommand()
 	if err != nil {
@@ -52,28 +53,56 @@ func (w *Writer) Undo() ([]Undone, error) {
 // lastCommand returns the events of the command to undo, newest first.
 func (w *Writer) lastCommand() ([]*entry, error) {
 	var events []*entry
+	var kept *entry
+	var command uint64
 	for _, row := range w.tables[chainsTable].scanBack(w.head.origin[:]) {
 		position := Position(binary.BigEndian.Uint64(row))
 		event := w.event(position)
-		if len(events) > 0 && event.Seq < events[0].says.Command {
+		if command != 0 && event.Seq < command {
 			break
 		}
-		if event.Author != w.command.Author || event.Type == retracted {
+		if event.Author != w.author || event.Type == retracted {
 			continue
 		}
-		if len(events) == 0 && event.isBookkeeping() {
+		if command == 0 && event.isBookkeeping() {
 			return nil, fmt.Errorf("%w: your last command was forget, which is permanent", ErrNothingToUndo)
 		}
 		standing := inEffect(w.entries(event.Subject))
 		i := slices.IndexFunc(standing, func(e *entry) bool { return e.position == position })
-		if i >= 0 && (len(events) == 0 || standing[i].says.Command == events[0].says.Command) {
+		if i < 0 || command != 0 && standing[i].says.Command != command {
+			continue
+		}
+		if command = standing[i].says.Command; w.isBuiltOn(standing[i]) {
+			kept = standing[i]
+		} else {
 			events = append(events, standing[i])
 		}
 	}
-	if len(events) == 0 {
-		return nil, ErrNothingToUndo
+	switch {
+	case len(events) > 0:
+		return events, nil
+	case kept != nil:
+		in, _ := w.Incident(kept.Subject)
+		return nil, fmt.Errorf("%w: your last command started %s, and others have added to it since", ErrNothingToUndo, in.ID)
 	}
-	return events, nil
+	return nil, ErrNothingToUndo
+}
+
+// isBuiltOn reports whether retracting an event would take away an incident in
+// which a later command recorded more than a look-up.
+func (w *Writer) isBuiltOn(start *entry) bool {
+	if start.Type != opened && start.Type != imported {
+		return false
+	}
+	rest := slices.DeleteFunc(w.story(w.members(start.Subject)...), func(e *entry) bool {
+		return e.Origin == start.Origin && e.says.Command == start.says.Command
+	})
+	if _, remains := fold(rest); remains {
+		return false
+	}
+	return slices.ContainsFunc(rest, func(e *entry) bool {
+		return e.Clock > start.Clock && e.Type != alerted && e.Type != offered && !e.isBookkeeping()
+	})
 }
 
 func (e *entry) gist() string {

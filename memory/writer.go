@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
 	"dejavu/incident"
 	"dejavu/incident/redact"
 	"dejavu/memory/internal/wire"
@@ -29,14 +27,15 @@ type Writer struct {
 	*Reader
 	store   *Store
 	command *Command
+	author  string // the command's, redacted
 	head    head
 	end     Position
 	index   indexer
 	err     error
 }
 
-func (s *Store) newWriter(tx *bolt.Tx, command *Command) *Writer {
-	w := &Writer{Reader: newReader(tx), store: s, command: command}
+func (s *Store) newWriter(tx *txn, command *Command) *Writer {
+	w := &Writer{Reader: newReader(tx), store: s, command: command, author: s.Redactor.Text(command.Author)}
 	w.cached = map[incident.Key][]*entry{}
 	w.index = indexer{Reader: w.Reader}
 	w.head, w.end = w.readHead(s.fingerprint()), w.End()
@@ -67,7 +66,7 @@ func (w *Writer) append(eventType string, subject incident.Key, says payload) {
 	event := Event{
 		Origin: w.head.origin, Seq: w.head.seq + 1, Previous: w.head.hash,
 		Clock:  max(min(w.head.clock, math.MaxUint64-1)+1, uint64(max(0, now.UnixNano()))),
-		Author: redact.Printable(w.command.Author), Type: eventType, Subject: subject,
+		Author: w.author, Type: eventType, Subject: subject,
 		PayloadHash: sha256.Sum256(body), Payload: body,
 	}
 	e := &entry{Event: event, hash: event.Hash(), says: &says}
