@@ -1,11 +1,16 @@
 package memory
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/stretchr/testify/require"
+	bolt "go.etcd.io/bbolt"
 
 	"dejavu/incident"
 )
@@ -22,7 +27,7 @@ type tempDirer interface {
 	TempDir() string
 }
 
-func newBank(t tempDirer) *bank { return bankIn(t, t.TempDir()) }
+func newBank(t tempDirer) *bank { return bankIn(t, filepath.Join(t.TempDir(), "bank")) }
 
 func bankIn(t require.TestingT, dir string) *bank {
 	b := &bank{t: t, now: hour(0)}
@@ -115,4 +120,66 @@ func texts(notes []incident.Note) []string {
 		texts = append(texts, note.Text)
 	}
 	return texts
+}
+
+func (b *bank) bytes() []byte {
+	content, err := os.ReadFile(b.Path())
+	require.NoError(b.t, err)
+	return content
+}
+
+func (b *bank) overwrite(content []byte) {
+	require.NoError(b.t, os.WriteFile(b.Path(), content, 0o600))
+}
+
+// tamper changes the file as another program would, behind the store's back.
+func (b *bank) tamper(change func(*bolt.Tx) error) {
+	db, err := bolt.Open(b.Path(), 0o600, nil)
+	require.NoError(b.t, err)
+	require.NoError(b.t, db.Update(change))
+	require.NoError(b.t, db.Close())
+}
+
+func (b *bank) setVersion(key, version string) {
+	b.tamper(func(tx *bolt.Tx) error { return tx.Bucket([]byte(metaBucket)).Put([]byte(key), []byte(version)) })
+}
+
+func (b *bank) check() Health {
+	health, err := b.Check(context.Background())
+	require.NoError(b.t, err)
+	return health
+}
+
+func (b *bank) repair() *Salvage {
+	_, salvage, err := b.Repair(context.Background())
+	require.NoError(b.t, err)
+	require.False(b.t, b.check().Damaged(), "after a repair")
+	return salvage
+}
+
+func (b *bank) backUp() []backup {
+	require.NoError(b.t, b.Backup(context.Background()))
+	backups, err := b.backups()
+	require.NoError(b.t, err)
+	return backups
+}
+
+// holders returns the files of the bank in which a text can be found, in a backup's payloads too.
+func (b *bank) holders(text string) (names []string) {
+	require.NoError(b.t, fs.WalkDir(os.DirFS(b.dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := os.ReadFile(filepath.Join(b.dir, name))
+		for line := range bytes.Lines(content) {
+			if event := new(Event); event.UnmarshalJSON(line) == nil {
+				content = append(content, event.Payload...)
+			}
+		}
+		if bytes.Contains(content, []byte(text)) {
+			names = append(names, name)
+		}
+		return err
+	}))
+	return names
 }

@@ -66,14 +66,14 @@ func (s *Store) lockUpkeep(ctx context.Context) (unlock func(), err error) {
 	return unlock, err
 }
 
-// acquire locks a file, sleeping in the kernel rather than polling.
-func acquire(ctx context.Context, path string, mode access) (release func(), err error) {
+// acquire locks a file, sleeping in the kernel rather than polling, and returns the function that releases it.
+func acquire(ctx context.Context, path string, mode access) (func(), error) {
 	file := flock.New(path, flock.SetPermissions(0o600))
 	try, wait := file.TryRLock, file.RLock
 	if mode == writing {
 		try, wait = file.TryLock, file.Lock
 	}
-	release = func() { _ = file.Close() } // the lock goes with the process at the latest
+	release := func() { _ = file.Close() } // the lock goes with the process at the latest
 	if locked, err := try(); locked || err != nil {
 		return release, err
 	}

@@ -174,7 +174,7 @@ func (t *table) flush() {
 			err = bucket.Delete(key)
 		} else {
 			mustBeSound(t.tree.Visit(key))
-			err = bucket.Put(key, binary.BigEndian.AppendUint32(slices.Clip(value), checksum(t.number, key, value)))
+			err = bucket.Put(key, seal(t.number, key, value))
 		}
 		if err != nil && t.err == nil {
 			t.err = fmt.Errorf("write to the %s table: %w", t.name(), err)
@@ -189,6 +189,11 @@ func (t *table) unseal(key, stored []byte) []byte {
 		panic(corruption("a row of its " + t.name() + " table fails its checksum"))
 	}
 	return value
+}
+
+// seal returns a row as it is stored, with its checksum.
+func seal(table int, key, value []byte) []byte {
+	return binary.BigEndian.AppendUint32(slices.Clip(value), checksum(table, key, value))
 }
 
 // unseal returns a stored row without its checksum, if that is right.
