@@ -119,6 +119,8 @@ func (e *entry) gist() string {
 		return says.Fact.Text
 	case factMarked:
 		return string(says.Status)
+	case factPinned:
+		return map[bool]string{true: "pinned", false: "unpinned"}[says.Yes]
 	case findingProposed:
 		return says.Finding.Text
 	case actionsRuled:

@@ -70,7 +70,7 @@ func sizesOfKinds(r *memory.Reader) map[incident.Signature]int {
 	return sizes
 }
 
-func listPending(r *memory.Reader, sizes map[incident.Signature]int) []Pending {
+func pendingFindings(r *memory.Reader) []Pending {
 	var pending []Pending
 	for _, finding := range r.Findings() {
 		if finding.Decision != "" {
@@ -84,6 +84,11 @@ func listPending(r *memory.Reader, sizes map[incident.Signature]int) []Pending {
 		}
 		pending = append(pending, p)
 	}
+	return pending
+}
+
+func listPending(r *memory.Reader, sizes map[incident.Signature]int) []Pending {
+	pending := pendingFindings(r)
 	for in := range r.AwaitingReview() {
 		recurrences := sizes[in.Alert().Profile().Signature]
 		for _, proposal := range undecided(in) {
