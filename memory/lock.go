@@ -27,7 +27,7 @@ func (s *Store) lock(ctx context.Context, mode access) (unlock func(), err error
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if mode == writing {
+	if mode == writing && !s.NoNewDir {
 		if err := os.MkdirAll(s.dir, 0o700); err != nil {
 			return nil, s.cannotWrite(err)
 		}

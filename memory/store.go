@@ -50,6 +50,8 @@ type Options struct {
 	Wait time.Duration
 	// Now replaces the system's clock.
 	Now func() time.Time
+	// NoNewDir makes a write fail rather than create the bank's folder, so that work in the background does not bring back a deleted bank.
+	NoNewDir bool
 }
 
 // A Store is one bank. It is safe for concurrent use.

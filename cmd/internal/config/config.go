@@ -34,6 +34,10 @@ type Config struct {
 	Redact []string `yaml:"redact"`
 	// Repos names each service's git repositories. Those of "*" are read for every service.
 	Repos map[string]Paths `yaml:"repos"`
+	// Remote is the address of the team's PostgreSQL database. It may hold a password, and is never printed.
+	Remote string `yaml:"remote"`
+	// Maintenance lets syncs and backups run in the background.
+	Maintenance bool `yaml:"maintenance"`
 }
 
 // Paths is one path or a list of them.
@@ -61,13 +65,26 @@ func Load(getenv func(string) string) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	c := Config{Home: home}
+	c := Config{Home: home, Maintenance: true}
 	if err = c.readFile(); err != nil {
 		c = Config{Home: home}
 	}
 	c.Bank = cmp.Or(getenv("DEJAVU_BANK"), c.Bank, DefaultBank)
 	c.Author = cmp.Or(getenv("DEJAVU_AUTHOR"), c.Author, getenv("USER"), getenv("LOGNAME"), getenv("USERNAME"), "oncall")
+	c.Remote = cmp.Or(getenv("DEJAVU_REMOTE"), c.Remote)
+	c.Maintenance = switchedOn(getenv("DEJAVU_MAINTENANCE"), c.Maintenance)
 	return c, err
+}
+
+// switchedOn reads a variable that says on or off. If it says neither, the file's setting stands.
+func switchedOn(value string, setting bool) bool {
+	switch strings.ToLower(value) {
+	case "on", "true", "yes", "1":
+		return true
+	case "off", "false", "no", "0":
+		return false
+	}
+	return setting
 }
 
 func findHome(getenv func(string) string) (string, error) {

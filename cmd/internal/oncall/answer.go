@@ -59,6 +59,7 @@ func (d *Desk) answer(r *memory.Reader, q analyzer.Question) Answer {
 		}
 		a = NewAnswer(analyzer.Advise(r, q))
 		a.Remembered = r.Census().Incidents
+		a.Warnings = append(a.Warnings, d.Staleness()...)
 		a.Facts = append(a.Facts, d.relevantFacts(r, a.Advice)...)
 	}
 	a.Bank, a.Demo = d.Bank(), d.Demo()
