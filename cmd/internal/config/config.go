@@ -34,6 +34,8 @@ type Config struct {
 	Redact []string `yaml:"redact"`
 	// Repos names each service's git repositories. Those of "*" are read for every service.
 	Repos map[string]Paths `yaml:"repos"`
+	// Model names the optional models.
+	Model Model `yaml:"model"`
 	// Remote is the address of the team's PostgreSQL database. It may hold a password, and is never printed.
 	Remote string `yaml:"remote"`
 	// Maintenance lets syncs and backups run in the background.
@@ -69,6 +71,7 @@ func Load(getenv func(string) string) (Config, error) {
 	if err = c.readFile(); err != nil {
 		c = Config{Home: home}
 	}
+	c.Model.complete(getenv)
 	c.Bank = cmp.Or(getenv("DEJAVU_BANK"), c.Bank, DefaultBank)
 	c.Author = cmp.Or(getenv("DEJAVU_AUTHOR"), c.Author, getenv("USER"), getenv("LOGNAME"), getenv("USERNAME"), "oncall")
 	c.Remote = cmp.Or(getenv("DEJAVU_REMOTE"), c.Remote)
