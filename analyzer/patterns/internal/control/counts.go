@@ -19,7 +19,7 @@ func Counts(counts []int, recent int) Chart {
 	}
 	slices.SortStableFunc(highestFirst, func(a, b int) int { return cmp.Compare(counts[b], counts[a]) })
 	spikes := countSpikes(counts, highestFirst)
-	usual := fit(counts, highestFirst[spikes:])
+	usual := fit(counts, calm(highestFirst, spikes))
 	lower, upper := usual.limits()
 
 	chart := Chart{Centre: usual.mean, Points: make([]Point, len(counts))}
@@ -38,17 +38,24 @@ func Counts(counts []int, recent int) Chart {
 // the most that there may be, since spikes that are fitted with the rest hide one another.
 func countSpikes(counts, highestFirst []int) int {
 	n := len(counts)
-	for spikes := min(n/4, 2+n/50); spikes > 0; spikes-- {
+	for spikes := min(n/4, 3+n/50); spikes > 0; spikes-- {
 		least := highestFirst[spikes-1]
 		bar := threeSigma
 		if spikes > 1 { // leaving out the top of a steady series narrows it
 			bar = pastAlarm / float64(n)
 		}
-		if fit(counts, highestFirst[spikes:]).tail(counts[least]) < bar {
+		if fit(counts, calm(highestFirst, spikes)).tail(counts[least]) < bar {
 			return spikes
 		}
 	}
 	return 0
+}
+
+// calm returns the periods without the spikes, and without those beside the highest, into which it may spill.
+func calm(highestFirst []int, spikes int) []int {
+	return slices.DeleteFunc(slices.Clone(highestFirst[spikes:]), func(period int) bool {
+		return spikes > 0 && (period == highestFirst[0]-1 || period == highestFirst[0]+1)
+	})
 }
 
 // A law is what to expect of a period's count.

@@ -20,8 +20,9 @@ func Means(samples [][]float64, recent int) Chart {
 	if freedom >= MinPoints && within > 0 {
 		variance = within / freedom
 	}
+	between := betweenPeriods(samples, means, variance)
 	for i, sample := range samples {
-		errors[i] = max(1e-9, math.Sqrt(variance/float64(len(sample))))
+		errors[i] = max(1e-9, math.Sqrt(between+variance/float64(len(sample))))
 		scores[i] = (means[i] - centre) / errors[i]
 	}
 	wider := widening(scores)
@@ -34,6 +35,17 @@ func Means(samples [][]float64, recent int) Chart {
 		})
 	}
 	return chart
+}
+
+// betweenPeriods returns the variance of the means beyond what sampling gives, which a
+// larger sample does not shrink. The highest mean is left out so that it cannot hide itself.
+func betweenPeriods(samples [][]float64, means []float64, within float64) float64 {
+	highest := slices.Index(means, slices.Max(means))
+	_, variance := moments(slices.Concat(means[:highest], means[highest+1:]))
+	for _, sample := range samples {
+		variance -= within / float64(len(sample)) / float64(len(samples))
+	}
+	return max(0, variance)
 }
 
 // Rates charts the share of ones in each of at least [MinPoints] samples of zeros and ones,
