@@ -39,6 +39,8 @@ type Answer struct {
 	Key    incident.Key    `json:"-"`
 	// Amnesic is set when memory was not consulted, by choice or because it is unavailable.
 	Amnesic bool `json:"no_memory,omitempty"`
+	// Model is what [Desk.Enrich] added, if anything.
+	Model *Opinion `json:"model,omitempty"`
 }
 
 // NewAnswer wraps advice that belongs to no incident.

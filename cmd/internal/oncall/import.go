@@ -33,6 +33,8 @@ type Import struct {
 	// Incident is the one to which notes belong, for a notes file that does not say.
 	Incident string
 	DryRun   bool
+	// AskModel also has the configured model propose fixes from prose.
+	AskModel bool
 	// Preview, in a dry run, receives each incident that would be stored.
 	Preview func(incident.Incident) error
 	// Progress hears how many records have been stored, and of how many. It hears zero while they are being checked.
@@ -100,6 +102,9 @@ func (d *Desk) Import(ctx context.Context, request Import) (Imported, error) {
 	if im.Progress == nil {
 		im.Progress = func(int, int) {}
 	}
+	if err := im.checkExtraction(); err != nil {
+		return Imported{}, err
+	}
 	logs := slices.DeleteFunc(slices.Clone(request.Sources), func(s Source) bool { return !isEventLog(s.Path) })
 	im.Sources = slices.DeleteFunc(slices.Clone(request.Sources), func(s Source) bool { return slices.Contains(logs, s) })
 
@@ -123,6 +128,9 @@ func (d *Desk) Import(ctx context.Context, request Import) (Imported, error) {
 		}
 	}
 	if err := im.storeSupplements(ctx); err != nil {
+		return im.tally, err
+	}
+	if err := im.extract(ctx); err != nil {
 		return im.tally, err
 	}
 	return im.tally, im.storeLogs(ctx, logs)
