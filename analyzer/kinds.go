@@ -42,8 +42,9 @@ type Kind struct {
 	Profiles []incident.Signature
 }
 
-// maxKindSearches bounds the work of [Kinds]. Past it, each profile is a kind of its own.
-const maxKindSearches = 1500
+// kindSearches bounds the work of [Kinds], in which a search costs more the more profiles there are.
+// Past it, each profile is a kind of its own.
+func kindSearches(profiles int) int { return min(1500, max(250, 5_000_000/profiles)) }
 
 // Kinds sorts all of a memory's profiles into kinds, the most frequent first.
 func Kinds(memory Memory) []Kind {
@@ -73,7 +74,7 @@ func Kinds(memory Memory) []Kind {
 			continue
 		}
 		taken[h.Signature], h.Profiles = true, []incident.Signature{h.Signature}
-		if len(kinds) < maxKindSearches {
+		if len(kinds) < kindSearches(len(heads)) {
 			for _, match := range c.recall(c.wording(h.id)).matches() {
 				if !taken[match.Signature] {
 					taken[match.Signature], h.Profiles, h.Count = true, append(h.Profiles, match.Signature), h.Count+match.count()

@@ -1,9 +1,13 @@
 package oncall
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"dejavu/analyzer"
@@ -73,38 +77,41 @@ func (d *Desk) Digest(ctx context.Context, since time.Time) (Digest, error) {
 
 func (d *Desk) digest(ctx context.Context, g *Digest, opts patterns.Options) error {
 	var (
-		history *patterns.History
-		facts   []incident.Fact
-		backlog Backlog
+		incidents []incident.Incident
+		facts     []incident.Fact
+		backlog   Backlog
 	)
-	_ = g.run("kinds", func() error { // without them, each wording is a kind of its own
+	read := task{"read", func() (err error) {
+		if incidents, backlog.Verdicts, err = d.outlines(ctx); err != nil {
+			return err
+		}
+		return d.Store.View(ctx, func(r *memory.Reader) error {
+			opts.Actions, facts = r.ActionRules(), r.Facts()
+			return nil
+		})
+	}}
+	kinds := task{"kinds", func() error { // without them, each wording is a kind of its own
 		return d.Store.View(ctx, func(r *memory.Reader) error {
 			for _, kind := range analyzer.Kinds(r) {
 				opts.Kinds = append(opts.Kinds, kind.Profiles)
 			}
 			return nil
 		})
-	})
-	if err := g.run("history", func() error {
-		err := d.Store.View(ctx, func(r *memory.Reader) error {
-			opts.Actions, facts = r.ActionRules(), r.Facts()
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		incidents, err := d.outlines(ctx, &backlog)
-		history = patterns.New(incidents, opts)
-		return err
-	}); err != nil {
+	}}
+	if err := g.run(read, kinds)[0]; err != nil {
 		return err
 	}
-	g.History = history.Span()
-	_ = g.run("operations", func() error { g.Operations = new(history.Operations(g.Since)); return nil })
-	_ = g.run("patterns", func() error { g.Patterns = new(history.Patterns()); return nil })
-	_ = g.run("health", func() error { g.Health = new(history.Health(facts)); return nil })
-	_ = g.run("proposals", func() error {
-		findings := slices.Concat(patterns.Archives(facts), history.Merges())
+	history := sync.OnceValue(func() *patterns.History { return patterns.New(incidents, opts) })
+	g.run(
+		task{"operations", func() error {
+			g.History, g.Operations = history().Span(), new(history().Operations(g.Since))
+			return nil
+		}},
+		task{"patterns", func() error { g.Patterns = new(history().Patterns()); return nil }},
+		task{"health", func() error { g.Health = new(history().Health(facts)); return nil }},
+	)
+	g.run(task{"proposals", func() error {
+		findings := slices.Concat(patterns.Archives(facts), history().Merges())
 		if g.Patterns != nil {
 			findings = append(findings, g.Patterns.Rules()...)
 		}
@@ -113,38 +120,74 @@ func (d *Desk) digest(ctx context.Context, g *Digest, opts patterns.Options) err
 		}
 		g.Review = &backlog
 		return nil
-	})
+	}})
 	return ctx.Err()
 }
 
-// run times a phase and notes how it ended. Even a panic fails only that phase.
-func (g *Digest) run(name string, work func() error) (err error) {
-	start := time.Now()
+// A task is the work of one phase.
+type task struct {
+	name string
+	work func() error
+}
+
+// run does some tasks side by side, notes each as a phase, and returns how each ended.
+func (g *Digest) run(tasks ...task) []error {
+	phases, errs := make([]Phase, len(tasks)), make([]error, len(tasks))
+	var running sync.WaitGroup
+	for i, t := range tasks {
+		running.Go(func() {
+			start := time.Now()
+			errs[i] = t.do()
+			if phases[i] = (Phase{Name: t.name, Milliseconds: time.Since(start).Milliseconds()}); errs[i] != nil {
+				phases[i].Error = errs[i].Error()
+			}
+		})
+	}
+	running.Wait()
+	g.Phases = append(g.Phases, phases...)
+	return errs
+}
+
+// do turns a panic into an error, so that it fails only its own phase.
+func (t task) do() (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("internal error: %v", fault)
 		}
-		phase := Phase{Name: name, Milliseconds: time.Since(start).Milliseconds()}
-		if err != nil {
-			phase.Error = err.Error()
-		}
-		g.Phases = append(g.Phases, phase)
 	}()
-	return work()
+	return t.work()
 }
 
-// outlines returns every incident without its prose, which is most of its size, and counts the proposals in that.
-func (d *Desk) outlines(ctx context.Context, backlog *Backlog) ([]incident.Incident, error) {
-	var incidents []incident.Incident
-	for in, err := range d.Incidents(ctx) {
-		if err != nil {
-			return nil, err
-		}
-		backlog.Verdicts += len(undecided(in))
-		in.Description, in.Notes, in.Proposed, in.Episodes = "", nil, nil, nil
-		incidents = append(incidents, in)
+// outlines returns every incident without its prose, which is most of its size, and the number of
+// undecided proposals in that. Decoding is most of a digest's work, so a few readers share it.
+func (d *Desk) outlines(ctx context.Context) (incidents []incident.Incident, proposals int, err error) {
+	var keys []incident.Key
+	if err := d.Store.View(ctx, func(r *memory.Reader) error { keys = r.Keys(); return nil }); err != nil {
+		return nil, 0, err
 	}
-	return incidents, nil
+	incidents = make([]incident.Incident, len(keys))
+	errs := make([]error, min(4, runtime.GOMAXPROCS(0)))
+	var readers sync.WaitGroup
+	var waiting atomic.Int64
+	for reader := range errs {
+		readers.Go(func() {
+			for from := reader * readBatch; from < len(keys) && errs[reader] == nil; from += len(errs) * readBatch {
+				errs[reader] = d.Store.View(ctx, func(r *memory.Reader) error {
+					for i := from; i < min(len(keys), from+readBatch); i++ {
+						in, _ := r.Incident(keys[i])
+						if in.Key == keys[i] { // it may have been forgotten or joined to another since
+							waiting.Add(int64(len(undecided(in))))
+							in.Description, in.Notes, in.Proposed, in.Episodes = "", nil, nil, nil
+							incidents[i] = in
+						}
+					}
+					return nil
+				})
+			}
+		})
+	}
+	readers.Wait()
+	return slices.DeleteFunc(incidents, func(in incident.Incident) bool { return in.Key.IsZero() }), int(waiting.Load()), cmp.Or(errs...)
 }
 
 // propose records the findings that are new, and adds all that await a decision to the backlog.
