@@ -2,6 +2,7 @@ package memory
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -121,7 +122,7 @@ func (s *Store) addBackup(ctx context.Context) (older []backup, err error) {
 }
 
 func (s *Store) writeLog(ctx context.Context, path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	if err := makeDir(filepath.Dir(path)); err != nil {
 		return s.cannotWrite(err)
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
@@ -136,9 +137,13 @@ func (s *Store) writeLog(ctx context.Context, path string) error {
 				return s.cannotWrite(err)
 			}
 		}
+		// One sync of the whole at the end would hold up a writer's own.
+		if err := cmp.Or(out.Flush(), file.Sync()); err != nil {
+			return s.cannotWrite(err)
+		}
 		return nil
 	})
-	if closing := errors.Join(out.Flush(), file.Sync(), file.Close()); err == nil && closing != nil {
+	if closing := file.Close(); err == nil && closing != nil {
 		return s.cannotWrite(closing)
 	}
 	return err

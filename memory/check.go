@@ -23,7 +23,9 @@ const (
 	// PartLog is the events' hashes and the chains that they form.
 	PartLog Part = "log"
 	// PartIndex is the derived rows, which must equal those that the log gives afresh.
-	PartIndex       Part = "index"
+	PartIndex Part = "index"
+	// PartErasure is whether all that was forgotten has left the disk.
+	PartErasure     Part = "erasure"
 	PartBackups     Part = "backups"
 	PartPermissions Part = "permissions"
 )
@@ -93,6 +95,12 @@ func (s *Store) check(ctx context.Context) (Health, error) {
 		{PartFile, func() (err error) { kept, err = s.takeSnapshot(ctx); return err }},
 		{PartLog, func() error { return s.checkLog(ctx, &h) }},
 		{PartIndex, func() error { return s.checkDerived(ctx, kept) }},
+		{PartErasure, func() error {
+			if kept.unscrubbed {
+				h.warn(PartErasure, "text that was forgotten may still be in the file's free pages or in copies of it")
+			}
+			return nil
+		}},
 	} {
 		if err := h.record(step.part, step.check()); err != nil {
 			return Health{}, err
@@ -113,10 +121,11 @@ func (s *Store) check(ctx context.Context) (Health, error) {
 	}))
 }
 
-// A snapshot is the digest of a bank, and the length that its log then had.
+// A snapshot is what a check notes of a bank at one moment.
 type snapshot struct {
-	digest digest
-	end    Position
+	digest     digest
+	end        Position
+	unscrubbed bool
 }
 
 // takeSnapshot reads every page and every row.
@@ -126,7 +135,7 @@ func (s *Store) takeSnapshot(ctx context.Context) (taken snapshot, err error) {
 		_, err := tx.pages.Unused()
 		mustBeSound(err)
 		r := newReader(tx)
-		taken = snapshot{r.digest(), r.End()}
+		taken = snapshot{r.digest(), r.End(), r.NeedsScrub()}
 		return nil
 	})
 	return taken, err

@@ -18,6 +18,8 @@ func TestASoundBankHasNoProblems(t *testing.T) {
 	b := usedBank(t)
 	assert.Empty(t, newBank(t).check().Checked, "a bank that does not exist")
 	b.write(func(w *Writer) { w.Forget(history(1)[0].ImportKey()) })
+	assert.Equal(t, PartErasure, b.check().Problems[0].Part)
+	assert.Nil(t, b.repair(), "it only finishes the scrub")
 	b.backUp()
 	before := b.bytes()
 

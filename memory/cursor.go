@@ -21,7 +21,7 @@ func (t *table) cursor() *cursor {
 
 // Seek moves to the first row whose key is not before a key.
 func (c *cursor) Seek(key []byte) (found, value []byte) {
-	c.table.checkAround(key)
+	c.table.committed(key)
 	return c.arrive(c.bolt.Seek(key))
 }
 

@@ -41,7 +41,7 @@ func (x *indexer) settle() {
 	// Subjects that hold one episode are one incident, and may draw in untouched ones.
 	holders := map[incident.Key][]incident.Key{}
 	held := map[incident.Key][]incident.Key{}
-	for i := 0; i < len(x.dirty); i++ {
+	for i := 0; i < len(x.dirty); i++ { //nolint:intrange // touch makes the list longer
 		subject := x.dirty[i]
 		held[subject] = episodeKeys(x.story(subject))
 		for _, episode := range held[subject] {

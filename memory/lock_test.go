@@ -22,7 +22,7 @@ func TestUpkeepBesideWritersLosesNothing(t *testing.T) {
 	done, stop := context.WithCancel(t.Context())
 	check := func(ctx context.Context) error {
 		health, err := b.Check(ctx)
-		assert.Empty(t, health.Problems)
+		assert.False(t, health.Damaged(), health.Problems)
 		return err
 	}
 	view := func(ctx context.Context) error { return b.View(ctx, func(r *Reader) error { r.Facts(); return nil }) }

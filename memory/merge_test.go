@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -29,12 +30,11 @@ func seed(t *testing.T, checks int) {
 
 func TestAnyOrderOfArrivalGivesTheSameState(t *testing.T) {
 	seed(t, 30)
-	root := t.TempDir()
+	root, made := t.TempDir(), 0
 	rapid.Check(t, func(t *rapid.T) {
 		fresh := func() *bank {
-			dir, err := os.MkdirTemp(root, "")
-			require.NoError(t, err)
-			return bankIn(t, dir)
+			made++
+			return bankIn(t, filepath.Join(root, fmt.Sprint(made)))
 		}
 		team := []*bank{fresh(), fresh(), fresh()}
 		all := work(t, team)
@@ -142,13 +142,13 @@ func observe(r *Reader) observation {
 	for _, term := range incident.Terms("disk full pool exhausted restart replica leak api") {
 		for posting := range r.Postings(term) {
 			profile := r.Profile(posting.Profile)
-			found := fmt.Sprint(term, r.Spread(term), posting.Place, profile, r.Census().Lengths[posting.Profile])
+			found := fmt.Append(nil, term, r.Spread(term), posting.Place, profile, r.Census().Lengths[posting.Profile])
 			for _, shelf := range []incident.Shelf{incident.Judged, incident.Unjudged, incident.Harmful} {
 				for _, precedent := range r.Precedents([]incident.Signature{profile.Signature}, shelf, 100) {
-					found += fmt.Sprint(shelf, *precedent)
+					found = fmt.Append(found, shelf, *precedent)
 				}
 			}
-			o.Recalled = append(o.Recalled, found)
+			o.Recalled = append(o.Recalled, string(found))
 		}
 	}
 	slices.Sort(o.Recalled)

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -32,8 +33,8 @@ type Salvage struct {
 
 // Repair mends what [Store.Check] finds, and returns the problems that it found.
 //
-// It closes the bank's files to other users and replaces spoiled backups. A
-// damaged bank is rebuilt from every event that its file and its backups still
+// It closes the bank's files to other users, replaces spoiled backups and finishes
+// a scrub that was cut short. A damaged bank is rebuilt from every event that its file and its backups still
 // hold, and the old file is kept; otherwise the salvage is nil. A crash leaves the old bank or the new.
 func (s *Store) Repair(ctx context.Context) (found []Problem, salvage *Salvage, err error) {
 	if !s.Exists() {
@@ -59,6 +60,9 @@ func (s *Store) Repair(ctx context.Context) (found []Problem, salvage *Salvage, 
 	}
 	if err == nil && has(PartBackups) {
 		err = s.renewBackups(ctx)
+	}
+	if err == nil && has(PartErasure) && salvage == nil { // a scrub would delete the file that was just kept
+		err = s.scrub(ctx)
 	}
 	return health.Problems, salvage, err
 }
@@ -199,7 +203,7 @@ func (s *Store) keepDamaged() (string, error) {
 	}
 	defer func() { _ = file.Close() }()
 	dir := filepath.Join(s.dir, damagedDir)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := makeDir(dir); err != nil {
 		return "", s.cannotWrite(err)
 	}
 	kept, err := os.CreateTemp(dir, s.Now().UTC().Format("20060102T150405Z")+"-*.db")
@@ -207,7 +211,7 @@ func (s *Store) keepDamaged() (string, error) {
 		return "", s.cannotWrite(err)
 	}
 	_, err = io.Copy(kept, file)
-	if err := errors.Join(err, kept.Sync(), kept.Close(), syncDir(dir)); err != nil {
+	if err := cmp.Or(err, kept.Sync(), kept.Close(), syncDir(dir)); err != nil {
 		_ = os.Remove(kept.Name())
 		return "", s.cannotWrite(err)
 	}

@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
@@ -69,7 +70,7 @@ func (s *Store) withTemporaryBank(use func(*Store) error) error {
 
 // initialise writes an empty bank in place.
 func (s *Store) initialise() error {
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+	if err := makeDir(s.dir); err != nil {
 		return err
 	}
 	db, err := bolt.Open(s.Path(), 0o600, nil)
@@ -168,6 +169,14 @@ func (s *Store) receiver(ctx context.Context) func([]Event) error {
 		_, err := s.Receive(ctx, events)
 		return err
 	}
+}
+
+// makeDir makes a folder within the bank's, without bringing that back if it was deleted.
+func makeDir(path string) error {
+	if err := os.Mkdir(path, 0o700); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
 }
 
 // syncDir makes a rename durable.

@@ -28,8 +28,8 @@ func (r *Reader) scrubMark() []byte { return r.tables[stateTable].get([]byte(uns
 func (r *Reader) NeedsScrub() bool { return r.scrubMark() != nil }
 
 // Scrub removes erased text from the bank's folder. It replaces the backups by
-// a new one, deletes the files that repairs kept and that crashes left, and
-// overwrites the file's free pages. It may be interrupted and run again.
+// a new one, deletes the cache folder and the files that repairs kept or crashes
+// left, and overwrites the file's free pages. It may be interrupted and run again.
 func (s *Store) Scrub(ctx context.Context) error {
 	if !s.Exists() {
 		return nil
@@ -39,6 +39,11 @@ func (s *Store) Scrub(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
+	return s.scrub(ctx)
+}
+
+// scrub is Scrub for a caller that holds the upkeep lock.
+func (s *Store) scrub(ctx context.Context) (err error) {
 	for clean := false; !clean; {
 		if clean, err = s.scrubOnce(ctx); err != nil {
 			return fmt.Errorf("remove erased text from the disk: %w", err)
@@ -68,7 +73,7 @@ func (s *Store) scrubOnce(ctx context.Context) (clean bool, err error) {
 		if err := wipeUnused(state.tx); err != nil {
 			return s.cannotWrite(err)
 		}
-		for _, name := range []string{damagedDir, draftDir, scratchDir, filepath.Join(backupsDir, partialName)} {
+		for _, name := range []string{damagedDir, cacheDir, draftDir, scratchDir, filepath.Join(backupsDir, partialName)} {
 			if err := os.RemoveAll(filepath.Join(s.dir, name)); err != nil {
 				return err
 			}

@@ -38,6 +38,7 @@ const (
 	fileName   = "memory.db"
 	backupsDir = "backups"
 	damagedDir = "damaged" // the files that repairs replaced
+	cacheDir   = "cache"   // whatever callers derive from the bank's text and can do without
 	draftDir   = "draft"   // a bank that is about to replace this one
 	scratchDir = "scratch" // a bank that a check compares with this one
 )

@@ -53,6 +53,7 @@ type table struct {
 	tree    *pages.Tree
 	pending map[string][]byte // a nil value deletes
 	changed bool
+	flushed bool  // bbolt holds changes that the committed pages lack
 	err     error // the first failed write, which fails the commit
 }
 
@@ -70,19 +71,20 @@ func (t *table) bucket() *bolt.Bucket {
 	return t.opened
 }
 
-// checkAround checks the way to a key. If no row has the key, it checks those
-// on either side, since one of them could be that row with a bit of its key flipped.
-func (t *table) checkAround(key []byte) {
+// committed returns a key's row as last committed, or nil, having checked the way to it.
+// If there is none, it checks the rows on either side, since one could be that row with a bit of its key flipped.
+func (t *table) committed(key []byte) (stored []byte) {
 	before, after, err := t.tree.Neighbours(key)
 	mustBeSound(err)
 	if bytes.Equal(after.Key, key) {
-		return
+		return after.Value
 	}
 	for _, row := range [...]pages.Row{before, after} {
 		if row.Key != nil {
 			t.unseal(row.Key, row.Value)
 		}
 	}
+	return nil
 }
 
 // get returns nil when there is no such row.
@@ -91,9 +93,11 @@ func (t *table) get(key []byte) []byte {
 		return value
 	}
 	bucket := t.bucket()
-	t.checkAround(key)
-	found, stored := bucket.Cursor().Seek(key) // Get would take a row with a flipped flag for none
-	if !bytes.Equal(found, key) {
+	stored := t.committed(key)
+	if t.flushed {
+		stored = bucket.Get(key)
+	}
+	if stored == nil {
 		return nil
 	}
 	return t.unseal(key, stored)
@@ -180,7 +184,7 @@ func (t *table) flush() {
 			t.err = fmt.Errorf("write to the %s table: %w", t.name(), err)
 		}
 	}
-	t.pending = nil
+	t.pending, t.flushed = nil, true
 }
 
 func (t *table) unseal(key, stored []byte) []byte {

@@ -12,6 +12,14 @@ type page []byte
 // A Row is a key and its value. The zero Row is none.
 type Row struct{ Key, Value []byte }
 
+// content is what the leaves of a tree hold, as the flags of their elements say.
+type content uint32
+
+const (
+	plainRows content = iota
+	buckets
+)
+
 func (p page) isLeaf() bool { return u16(p[8:]) == leafPage }
 func (p page) count() int   { return u16(p[10:]) }
 
@@ -45,7 +53,7 @@ func (p page) search(key []byte) int {
 // wellFormed reports whether the rows follow one another without a gap, as
 // bbolt writes them, and end less than slack bytes before the page does.
 // That pins down every number in the header and the elements.
-func (p page) wellFormed(slack uint64) bool {
+func (p page) wellFormed(holds content, slack uint64) bool {
 	if len(p) < headerSize || !p.isLeaf() && (u16(p[8:]) != branchPage || p.count() == 0) {
 		return false
 	}
@@ -55,7 +63,7 @@ func (p page) wellFormed(slack uint64) bool {
 	}
 	for i := range p.count() {
 		start, keySize, valueSize := p.span(i)
-		if start != end || keySize == 0 {
+		if start != end || keySize == 0 || p.isLeaf() && content(u32(p[headerSize+i*elementSize:])) != holds {
 			return false
 		}
 		end += keySize + valueSize

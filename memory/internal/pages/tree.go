@@ -29,13 +29,13 @@ func Map(data []byte) (*File, error) {
 		return nil, errors.New("it is cut short")
 	}
 	f := &File{Header: header, data: data, checked: newSet(header.pages)}
-	f.buckets.file = f
-	f.buckets.root, err = f.page(f.root)
+	f.buckets = Tree{file: f, holds: buckets}
+	f.buckets.root, err = f.page(f.root, buckets)
 	return f, err
 }
 
 // page returns a page with those that continue it, checking it the first time.
-func (f *File) page(id uint64) (page, error) {
+func (f *File) page(id uint64, holds content) (page, error) {
 	if id < firstDataPage || id >= f.pages {
 		return nil, badPage(id)
 	}
@@ -46,7 +46,7 @@ func (f *File) page(id uint64) (page, error) {
 	}
 	p = p[:length*f.pageSize]
 	if !f.checked.has(id) {
-		if u64(p) != id || !p.wellFormed(f.pageSize) {
+		if u64(p) != id || !p.wellFormed(holds, f.pageSize) {
 			return nil, badPage(id)
 		}
 		f.checked.add(id)
@@ -55,8 +55,8 @@ func (f *File) page(id uint64) (page, error) {
 }
 
 // child returns the page that a branch points at, which must start with the key that the branch has for it.
-func (f *File) child(branch page, i int) (page, error) {
-	p, err := f.page(branch.child(i))
+func (f *File) child(branch page, i int, holds content) (page, error) {
+	p, err := f.page(branch.child(i), holds)
 	if err == nil && (p.count() == 0 || !bytes.Equal(p.key(0), branch.key(i))) {
 		return nil, badPage(u64(branch))
 	}
@@ -79,10 +79,10 @@ func (f *File) Bucket(name string) (*Tree, error) {
 // rootOf returns the top page of a bucket. That of a small one lies within its row.
 func (f *File) rootOf(bucket Row) (page, error) {
 	if len(bucket.Value) == headerSize {
-		return f.page(u64(bucket.Value))
+		return f.page(u64(bucket.Value), plainRows)
 	}
 	if len(bucket.Value) > headerSize && u64(bucket.Value) == 0 {
-		if inline := page(bucket.Value[headerSize:]); inline.wellFormed(1) && inline.isLeaf() && u64(inline) == 0 {
+		if inline := page(bucket.Value[headerSize:]); inline.wellFormed(plainRows, 1) && inline.isLeaf() && u64(inline) == 0 {
 			return inline, nil
 		}
 	}
@@ -91,8 +91,9 @@ func (f *File) rootOf(bucket Row) (page, error) {
 
 // A Tree is the pages of one bucket, as last committed.
 type Tree struct {
-	file *File
-	root page
+	file  *File
+	root  page
+	holds content
 	// leaf is the one last visited, and previous and next lie beside it. They are nil until needed.
 	leaf, previous, next page
 }
@@ -138,7 +139,7 @@ func (t *Tree) descend(key []byte, before bool) (leaf page, lower, upper []byte,
 		if i+1 < p.count() {
 			upper = p.key(i + 1)
 		}
-		if p, err = t.file.child(p, i); err != nil {
+		if p, err = t.file.child(p, i, t.holds); err != nil {
 			return nil, nil, nil, err
 		}
 	}

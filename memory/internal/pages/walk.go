@@ -18,12 +18,12 @@ func (f *File) Unused() ([]Extent, error) {
 	w := walker{file: f, claimed: newSet(f.pages)}
 	w.claim(0, firstDataPage)
 	w.claim(f.freelist, length)
-	w.walk(f.buckets.root, nil, func(bucket Row) {
+	w.walk(f.buckets.root, buckets, nil, func(bucket Row) {
 		root, err := f.rootOf(bucket)
 		if w.fail(err) {
 			return
 		}
-		w.walk(root, nil, func(Row) {})
+		w.walk(root, plainRows, nil, func(Row) {})
 	})
 	var unused []Extent
 	for i, id := range free {
@@ -68,7 +68,7 @@ func (w *walker) claim(first, length uint64) {
 }
 
 // walk visits the rows under a page, whose keys must ascend and stay before upper, if that is given.
-func (w *walker) walk(p page, upper []byte, visit func(Row)) {
+func (w *walker) walk(p page, holds content, upper []byte, visit func(Row)) {
 	if id := u64(p); id != 0 { // an inline page has none
 		w.claim(id, uint64(len(p))/w.file.pageSize)
 	}
@@ -81,8 +81,8 @@ func (w *walker) walk(p page, upper []byte, visit func(Row)) {
 			w.fail(badPage(u64(p)))
 		} else if p.isLeaf() {
 			visit(p.row(i))
-		} else if child, err := w.file.child(p, i); !w.fail(err) {
-			w.walk(child, next, visit)
+		} else if child, err := w.file.child(p, i, holds); !w.fail(err) {
+			w.walk(child, holds, next, visit)
 		}
 	}
 }
