@@ -35,6 +35,8 @@ type Import struct {
 	DryRun   bool
 	// AskModel also has the configured model propose fixes from prose.
 	AskModel bool
+	// Asking hears the number of each text that the model is asked about. It may be nil.
+	Asking func(number int)
 	// Preview, in a dry run, receives each incident that would be stored.
 	Preview func(incident.Incident) error
 	// Progress hears how many records have been stored, and of how many. It hears zero while they are being checked.

@@ -24,11 +24,11 @@ const maxDiscards = 3
 type extractor struct {
 	*importer
 	client *model.Client
-	// read holds a line for each text that the model has read: see [extractor.receipt].
+	// read holds the key of each incident that a model has read, and a receipt for each text.
 	read map[string]bool
-	// unread counts the texts that it has not, and fault says why.
-	unread, discards int
-	fault            error
+	// asked and unread count texts, and fault says why some are unread.
+	asked, unread, discards int
+	fault                   error
 }
 
 // checkExtraction refuses an import that asks for a model which the settings do not give.
@@ -107,7 +107,11 @@ func (e *extractor) readOne(ctx context.Context, record history.Record) error {
 		return err
 	}
 	text, notes := proseOf(record.Document, told.Notes, in)
-	if text == "" || e.read[e.receipt(in, text)] {
+	switch {
+	case text == "" || e.read[e.receipt(in, text)]:
+		return nil
+	case !e.read[in.Key.String()] && slices.ContainsFunc(in.Proposed, e.isOurs):
+		e.keep(in, text) // it was read on another machine, or before the cache was emptied
 		return nil
 	}
 	proposals, ok := e.ask(ctx, text)
@@ -128,7 +132,7 @@ func (e *extractor) readOne(ctx context.Context, record history.Record) error {
 		e.tally.Proposals += len(proposals)
 		in.Proposed = append(in.Proposed, proposals...)
 	}
-	e.keep(e.receipt(in, text))
+	e.keep(in, text)
 	return nil
 }
 
@@ -136,6 +140,9 @@ func (e *extractor) readOne(ctx context.Context, record history.Record) error {
 func (e *extractor) ask(ctx context.Context, text string) ([]incident.Proposal, bool) {
 	if e.discards >= maxDiscards {
 		return nil, false
+	}
+	if e.asked++; e.Asking != nil {
+		e.Asking(e.asked)
 	}
 	proposals, err := e.client.Extract(ctx, text)
 	switch {
@@ -170,25 +177,29 @@ func proseOf(document string, notes []incident.Note, in incident.Incident) (stri
 // receipt is a hash of a text, the model and what the incident holds from that model.
 // So a changed text or model is asked again, and so is an import that was undone.
 func (e *extractor) receipt(in incident.Incident, text string) string {
-	settings := e.desk.Config.Model
-	parts := []string{in.Key.String(), settings.Name, text}
+	parts := []string{in.Key.String(), e.desk.Config.Model.Name, text}
 	for _, proposal := range in.Proposed {
-		if proposal.By != "" && (proposal.By == settings.Name || proposal.By == settings.Fallback) {
+		if e.isOurs(proposal) {
 			parts = append(parts, proposal.Digest())
 		}
 	}
 	return incident.KeyOf(parts...).String()
 }
 
+func (e *extractor) isOurs(p incident.Proposal) bool {
+	return p.By != "" && (p.By == e.desk.Config.Model.Name || p.By == e.desk.Config.Model.Fallback)
+}
+
 func (e *extractor) receiptsPath() string { return filepath.Join(e.desk.cacheDir(), "extracted") }
 
 // keep writes a receipt down at once, so that an interrupted import resumes where it was.
-func (e *extractor) keep(receipt string) {
-	e.read[receipt] = true
+func (e *extractor) keep(in incident.Incident, text string) {
+	key, receipt := in.Key.String(), e.receipt(in, text)
+	e.read[key], e.read[receipt] = true, true
 	_ = os.MkdirAll(e.desk.cacheDir(), 0o700) // opening reports the failure
 	file, err := os.OpenFile(e.receiptsPath(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err == nil {
-		_, err = file.WriteString(receipt + "\n")
+		_, err = file.WriteString(key + " " + receipt + "\n")
 		err = errors.Join(err, file.Close())
 	}
 	if err != nil {

@@ -69,7 +69,13 @@ func TestAModelReadsEachTextOnce(t *testing.T) {
 	require.NoError(t, os.RemoveAll(d.cacheDir()))
 	importWithModel(t, d, tellingNote, "Still looking.")
 	_, later := firstQueueIncident(t, d)
-	assert.Equal(t, end, later, "the same proposals are not stored twice")
+	assert.Len(t, server.Take(), 1, "only the text that gave no proposal is asked about again")
+	assert.Equal(t, end, later)
+
+	importWithModel(t, d, "Update. "+tellingNote, "Still looking.")
+	assert.Len(t, server.Take(), 1, "a changed text is read")
+	in, _ = firstQueueIncident(t, d)
+	assert.Len(t, in.Proposed, 1, "the same proposal is not stored twice")
 }
 
 func TestAnImportThatWasUndoneIsReadAgain(t *testing.T) {

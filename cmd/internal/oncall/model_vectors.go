@@ -15,7 +15,7 @@ import (
 )
 
 // cacheDir holds what a model said that can be asked again. None of it is text, or in the log.
-func (d *Desk) cacheDir() string { return filepath.Join(d.Store.Dir(), "cache") }
+func (d *Desk) cacheDir() string { return d.bankFile("cache") }
 
 func (d *Desk) vectorsDir() string { return filepath.Join(d.cacheDir(), "vectors") }
 
