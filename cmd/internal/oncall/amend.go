@@ -11,8 +11,8 @@ import (
 	"dejavu/memory"
 )
 
-// A Target says which incident a command is about, and when it happened.
-type Target struct {
+// An Occasion says which incident a command is about, and when it happened.
+type Occasion struct {
 	// Incident is an id, or empty for the current incident.
 	Incident string
 	// At is zero for now.
@@ -20,7 +20,7 @@ type Target struct {
 }
 
 // amend changes one incident and returns it as it then stands.
-func (d *Desk) amend(ctx context.Context, t Target, change func(*memory.Writer, incident.Incident) error) (incident.Incident, error) {
+func (d *Desk) amend(ctx context.Context, t Occasion, change func(*memory.Writer, incident.Incident) error) (incident.Incident, error) {
 	var in incident.Incident
 	err := d.update(ctx, t.At, func(w *memory.Writer) (err error) {
 		if in, err = d.target(w.Reader, t.Incident); err != nil {
@@ -39,7 +39,7 @@ func (d *Desk) amend(ctx context.Context, t Target, change func(*memory.Writer, 
 }
 
 // Note adds a remark to an incident's timeline. A fix that it speaks of becomes a proposal.
-func (d *Desk) Note(ctx context.Context, t Target, text string) (incident.Incident, error) {
+func (d *Desk) Note(ctx context.Context, t Occasion, text string) (incident.Incident, error) {
 	if text = strings.TrimSpace(d.Redactor.Text(text)); text == "" {
 		return incident.Incident{}, Invalid("the note is empty")
 	}
@@ -75,7 +75,7 @@ type Ending struct {
 }
 
 // Resolve closes an incident without crediting any action. On a resolved one it adds to the record.
-func (d *Desk) Resolve(ctx context.Context, t Target, ending Ending) (incident.Incident, error) {
+func (d *Desk) Resolve(ctx context.Context, t Occasion, ending Ending) (incident.Incident, error) {
 	var culprits []incident.Change
 	if ending.Change != "" {
 		timeline, err := d.Show(ctx, t.Incident)
@@ -97,7 +97,7 @@ func (d *Desk) Resolve(ctx context.Context, t Target, ending Ending) (incident.I
 }
 
 // Reopen opens a resolved incident again and makes it current.
-func (d *Desk) Reopen(ctx context.Context, t Target) (incident.Incident, error) {
+func (d *Desk) Reopen(ctx context.Context, t Occasion) (incident.Incident, error) {
 	in, err := d.amend(ctx, t, func(w *memory.Writer, in incident.Incident) error {
 		if in.Status != incident.Open {
 			w.Reopen(in.Key)
@@ -111,7 +111,7 @@ func (d *Desk) Reopen(ctx context.Context, t Target) (incident.Incident, error) 
 }
 
 // Edit corrects an incident's fields.
-func (d *Desk) Edit(ctx context.Context, t Target, edit memory.Edit) (incident.Incident, error) {
+func (d *Desk) Edit(ctx context.Context, t Occasion, edit memory.Edit) (incident.Incident, error) {
 	switch {
 	case reflect.ValueOf(edit).IsZero():
 		return incident.Incident{}, Invalid("say what to change, such as --title or --service")

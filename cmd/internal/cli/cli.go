@@ -1,0 +1,37 @@
+// Package cli is the command line: one file a command, each of which reads its
+// flags, calls a use case of package oncall and hands the result to package view.
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+)
+
+// Env is all that the command line takes from its process.
+type Env struct {
+	Args           []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+	Now            func() time.Time
+}
+
+// Process returns the real environment.
+func Process() Env {
+	return Env{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, Now: time.Now}
+}
+
+// Run runs one command and returns its exit code.
+func Run(env Env) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
+	a := &app{Env: env}
+	root := newRoot(a)
+	root.SetArgs(append([]string{}, env.Args...))
+	cmd, err := root.ExecuteContextC(ctx)
+	return a.report(cmd, err)
+}

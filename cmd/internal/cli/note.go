@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"dejavu/cmd/internal/oncall"
+	"dejavu/incident"
+)
+
+// maxRecord is the design's limit for one record.
+const maxRecord = 4 << 20
+
+func newNote(a *app) *cobra.Command {
+	var t target
+	cmd := &cobra.Command{
+		Use:   "note TEXT... | -",
+		Short: "Add a remark to the current incident",
+		Example: `  dejavu note "pool is at 100% on all three pods"
+  kubectl top pods | dejavu note -`,
+		Args:              needs(1, -1, "the text of the note"),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: a.withDesk(func(ctx context.Context, desk *oncall.Desk, args []string) error {
+			text := strings.Join(args, " ")
+			if slices.Equal(args, []string{"-"}) {
+				piped, err := io.ReadAll(io.LimitReader(a.input(ctx), maxRecord+1))
+				if err != nil {
+					return err
+				} else if len(piped) > maxRecord {
+					return oncall.Invalid("the note is over the limit of 4 MiB for one record")
+				}
+				text = string(piped)
+			}
+			return a.amend(ctx, desk, t, "Noted on", func(t oncall.Occasion) (incident.Incident, error) { return desk.Note(ctx, t, text) })
+		}),
+	}
+	addTargetFlags(cmd, &t.incident, &t.at)
+	return cmd
+}
