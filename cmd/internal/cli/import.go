@@ -47,6 +47,7 @@ nothing, and a newer export updates incidents without undoing anyone's verdicts.
 	flags.StringArrayVar(&opts.columns, "map", nil, "take a field from a column, as `FIELD=COLUMN`")
 	flags.StringVar(&opts.request.DateOrder, "dates", "", "the `ORDER` of dates such as 03/02/2026: dmy or mdy")
 	flags.StringVar(&opts.zone, "zone", "", "the `ZONE` of times that name none (default UTC)")
+	flags.Var(extractWith{&opts.request.AskModel}, "extract", "`HOW` to find fixes in prose: rules or model")
 	flags.StringVar(&opts.request.Incident, "incident", "", "the `ID` of the incident that a notes file belongs to")
 	return cmd
 }
@@ -76,6 +77,7 @@ func (a *app) importHistory(ctx context.Context, desk *oncall.Desk, opts importO
 			progress.show(fmt.Sprintf("imported %d of %d records", done, total))
 		}
 	}
+	request.Asking = func(n int) { progress.show(fmt.Sprintf("the model is reading text %d", n)) }
 	previewing := request.DryRun && a.json
 	if previewing {
 		request.Preview = func(in incident.Incident) error { return writeJSON(a.Stdout, in) }

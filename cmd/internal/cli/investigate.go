@@ -27,6 +27,7 @@ type investigateOptions struct {
 	alertSource
 	inquiry      oncall.Inquiry
 	scenario, at string
+	narrate      bool
 }
 
 func newInvestigate(a *app) *cobra.Command {
@@ -58,6 +59,7 @@ alert, and makes that the current incident for "dejavu verdict".`,
 	flags.BoolVar(&opts.inquiry.DryRun, "dry-run", false, "answer, and write nothing")
 	flags.BoolVar(&opts.inquiry.NoMemory, "no-memory", false, "give the generic answer, for comparison")
 	flags.BoolVar(&opts.inquiry.Explain, "explain", false, "show the scores and weights")
+	flags.BoolVar(&opts.narrate, "narrate", false, "add a briefing from the configured model")
 	flags.StringVar(&opts.scenario, "scenario", "", "ask the demo bank about the alert with this `NAME`")
 	exclusive(cmd, "file", "scenario")
 	return cmd
@@ -91,7 +93,7 @@ func (a *app) investigate(ctx context.Context, opts investigateOptions, args []s
 		a.aside().Say("No alert to answer: %s.", strings.TrimSuffix(cmp.Or(read.Nothing, "it ends an alert that this bank has not seen"), "."))
 		return nil
 	}
-	return cmp.Or(a.printAnswers(desk, answers), err)
+	return cmp.Or(a.printWithModel(ctx, desk, answers, opts.narrate), err)
 }
 
 // scenarioAlerts returns a scenario's alert as if it fired now.
