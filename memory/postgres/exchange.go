@@ -13,18 +13,19 @@ import (
 // A round is one sync. It keeps no record of earlier ones: what each side
 // lacks follows from the two logs, so a cut or a restore on either side needs no repair.
 type round struct {
-	server  *server
-	replica replica
-	inbox   inbox
-	report  Report
+	server   *server
+	replica  replica
+	inbox    inbox
+	report   Report
+	progress func(pushed, pulled int)
 
 	toPush, toPull []memory.Link
 	// refusal is why the server takes no writes. A standby or a full disk still has news to give.
 	refusal error
 }
 
-func exchange(ctx context.Context, server *server, store *memory.Store) (Report, error) {
-	r := &round{server: server, replica: replica{store}, inbox: inbox{store: store}}
+func exchange(ctx context.Context, server *server, store *memory.Store, progress func(pushed, pulled int)) (Report, error) {
+	r := &round{server: server, replica: replica{store}, inbox: inbox{store: store}, progress: progress}
 	err := r.run(ctx)
 	storing := r.inbox.wait()
 	r.report.Pulled, r.report.Gaps = r.inbox.added, r.inbox.gaps
@@ -150,6 +151,7 @@ func (r *round) push(ctx context.Context) error {
 		}
 		links, r.refusal = rest, err
 		r.report.Pushed += added
+		r.tell()
 	}
 	return nil
 }
@@ -158,6 +160,13 @@ func (r *round) pull(ctx context.Context) (err error) {
 	for len(r.toPull) > 0 && err == nil {
 		r.toPull, err = r.server.fetch(ctx, r.toPull, r.inbox.add)
 		err = cmp.Or(r.inbox.flush(ctx), err)
+		r.tell()
 	}
 	return err
+}
+
+func (r *round) tell() {
+	if r.progress != nil {
+		r.progress(r.report.Pushed, r.inbox.accepted)
+	}
 }

@@ -12,8 +12,8 @@ type inbox struct {
 	store *memory.Store
 	batch []memory.Event
 
-	rejected    int
-	firstReject error
+	accepted, rejected int
+	firstReject        error
 
 	// storing yields the outcome of the batch under way, which owns the fields below until then.
 	storing chan error
@@ -25,6 +25,7 @@ type inbox struct {
 func (in *inbox) add(event memory.Event, bad error) {
 	if bad == nil {
 		in.batch = append(in.batch, event)
+		in.accepted++
 	} else if in.rejected++; in.rejected == 1 {
 		in.firstReject = bad
 	}

@@ -35,6 +35,8 @@ const DefaultTimeout = 15 * time.Second
 type Remote struct {
 	// Timeout replaces [DefaultTimeout]. It bounds a silence, not a sync that makes progress.
 	Timeout time.Duration
+	// Progress, if set, hears after each batch how many events have been sent and fetched.
+	Progress func(pushed, pulled int)
 
 	config *pgx.ConnConfig
 }
@@ -67,7 +69,7 @@ func (r *Remote) Sync(ctx context.Context, store *memory.Store, bank string) (Re
 	server, err := connect(ctx, r.config, bank, cmp.Or(r.Timeout, DefaultTimeout))
 	if err == nil {
 		defer server.close(ctx)
-		report, err = exchange(ctx, server, store)
+		report, err = exchange(ctx, server, store, r.Progress)
 	}
 	if err != nil {
 		return report, fmt.Errorf("sync with %s: %w", r, r.explain(err))

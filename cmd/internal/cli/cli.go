@@ -18,11 +18,13 @@ type Env struct {
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
 	Now            func() time.Time
+	// Detach starts the program again in the background. With nil there is no maintenance process.
+	Detach func(args ...string) error
 }
 
 // Process returns the real environment.
 func Process() Env {
-	return Env{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, Now: time.Now}
+	return Env{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, Now: time.Now, Detach: detach}
 }
 
 // Run runs one command and returns its exit code.
@@ -33,5 +35,7 @@ func Run(env Env) int {
 	root := newRoot(a)
 	root.SetArgs(append([]string{}, env.Args...))
 	cmd, err := root.ExecuteContextC(ctx)
-	return a.report(cmd, err)
+	code := a.report(cmd, err)
+	a.maintainAfter(cmd, code)
+	return code
 }

@@ -75,6 +75,8 @@ what to avoid, with the counts and the incidents behind them. It never runs a fi
 		newAction(a),
 	)
 	addGroup(root, "Share and keep:",
+		newSync(a),
+		newMaintain(a),
 		newExport(a),
 		newBank(a),
 		newDoctor(a),

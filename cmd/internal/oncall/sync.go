@@ -23,8 +23,8 @@ type Synced struct {
 }
 
 // Sync exchanges events with the remote at an address or, if that is empty,
-// with the one in the settings. With an error it still says what was moved.
-func (d *Desk) Sync(ctx context.Context, address string) (Synced, error) {
+// with the one in the settings. With an error it still says what was moved. Progress may be nil.
+func (d *Desk) Sync(ctx context.Context, address string, progress func(pushed, pulled int)) (Synced, error) {
 	address = cmp.Or(address, d.Config.Remote)
 	switch {
 	case d.Demo():
@@ -36,6 +36,7 @@ func (d *Desk) Sync(ctx context.Context, address string) (Synced, error) {
 	if err != nil {
 		return Synced{}, InputError{err}
 	}
+	remote.Progress = progress
 	if address != d.Config.Remote { // it says nothing of how fresh the replica is
 		return d.exchange(ctx, remote)
 	}

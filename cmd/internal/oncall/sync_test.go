@@ -43,7 +43,7 @@ func (m teammate) investigate(title string) oncall.Answer {
 
 func (m teammate) sync() oncall.Synced {
 	m.t.Helper()
-	synced, err := m.Sync(m.t.Context(), "")
+	synced, err := m.Sync(m.t.Context(), "", nil)
 	require.NoError(m.t, err)
 	return synced
 }
@@ -109,12 +109,12 @@ func adviceSaysWhenStale(t *testing.T, db pgtest.Database) {
 	m.sync()
 	assert.Empty(t, m.investigate("disk full").Warnings)
 
-	_, err := m.Sync(t.Context(), strings.Replace(db.URL, pgtest.Password, "wrong", 1))
+	_, err := m.Sync(t.Context(), strings.Replace(db.URL, pgtest.Password, "wrong", 1), nil)
 	require.Error(t, err)
 	assert.Empty(t, m.Staleness(), "that was not the remote in the settings")
 
 	db.CutAfter(0)
-	_, err = m.Sync(t.Context(), "")
+	_, err = m.Sync(t.Context(), "", nil)
 	require.Error(t, err)
 	assert.Regexp(t, "it last synced just now, and the latest try failed .*connection was lost", fmt.Sprint(m.investigate("disk full").Warnings))
 	assert.NotContains(t, m.onDisk(), pgtest.Password)
@@ -249,7 +249,7 @@ func anInterruptedSyncIsDue(t *testing.T, db pgtest.Database) {
 	m.sync()
 	ctx, interrupt := context.WithCancel(t.Context())
 	interrupt()
-	_, err := m.Sync(ctx, "")
+	_, err := m.Sync(ctx, "", nil)
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Empty(t, m.Staleness())
 	assert.True(t, m.MaintenanceDue())

@@ -6,6 +6,7 @@ import (
 	"net"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -24,7 +25,7 @@ type Relay struct {
 // CutAfter drops every connection once so many more bytes have passed, in either direction.
 func (r *Relay) CutAfter(bytes int64) { r.failAfter(bytes, false) }
 
-// HangAfter is [Relay.CutAfter], but the connections stay open and carry nothing more.
+// HangAfter is [Relay.CutAfter], but the connections stay open, carrying nothing, until the next cut.
 func (r *Relay) HangAfter(bytes int64) { r.failAfter(bytes, true) }
 
 // Mend ends a cut or a hang for the connections to come.
@@ -33,7 +34,7 @@ func (r *Relay) Mend() { r.limit.Store(math.MaxInt64) }
 // Carried returns how many bytes the relay has been given.
 func (r *Relay) Carried() int64 { return r.carried.Load() }
 
-// Stalled returns how many connections hang at this moment.
+// Stalled returns how many connections it is leaving to hang.
 func (r *Relay) Stalled() int64 { return r.stalled.Load() }
 
 func (r *Relay) failAfter(bytes int64, hang bool) {
@@ -74,14 +75,8 @@ func (r *Relay) serve(t testing.TB, client net.Conn, socket string) {
 	if <-hung {
 		r.stalled.Add(1)
 		defer r.stalled.Add(-1)
-		gone := make(chan struct{})
-		go func() {
-			_, _ = io.Copy(io.Discard, client)
-			close(gone)
-		}()
-		select {
-		case <-gone:
-		case <-t.Context().Done():
+		for r.hangs.Load() && t.Context().Err() == nil {
+			time.Sleep(10 * time.Millisecond)
 		}
 	}
 }
