@@ -35,8 +35,10 @@ type Problem struct {
 	Part Part `json:"part"`
 	// Damage is set when answers may be wrong or missing until [Store.Repair] has run.
 	// Any other problem is a warning.
-	Damage bool   `json:"damage"`
-	Text   string `json:"text"`
+	Damage bool `json:"damage"`
+	// Repairable is set when a repair mends it.
+	Repairable bool   `json:"repairable"`
+	Text       string `json:"text"`
 }
 
 // A Health is the result of [Store.Check].
@@ -56,7 +58,7 @@ func (h Health) Damaged() bool {
 }
 
 func (h *Health) warn(part Part, format string, args ...any) {
-	h.Problems = append(h.Problems, Problem{Part: part, Text: fmt.Sprintf(format, args...)})
+	h.Problems = append(h.Problems, Problem{Part: part, Repairable: part != PartLog, Text: fmt.Sprintf(format, args...)})
 }
 
 // record notes that a part was checked, and the damage found there. It returns any other error.
@@ -66,7 +68,7 @@ func (h *Health) record(part Part, err error) error {
 	}
 	h.Checked = append(h.Checked, part)
 	if err != nil {
-		h.Problems = append(h.Problems, Problem{part, true, strings.TrimPrefix(err.Error(), ErrDamaged.Error()+": ")})
+		h.Problems = append(h.Problems, Problem{Part: part, Damage: true, Repairable: true, Text: strings.TrimPrefix(err.Error(), ErrDamaged.Error()+": ")})
 	}
 	return nil
 }
