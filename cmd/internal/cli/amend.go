@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -34,10 +35,18 @@ func (a *app) amend(ctx context.Context, desk *oncall.Desk, t target, done strin
 	if err != nil {
 		return err
 	}
+	a.warnIfEarly(at, in.ID, in.OpenedAt)
 	return a.print(in, func(p *view.Printer) {
 		sayIfDemo(p, desk)
 		p.Changed(done, in)
 	})
+}
+
+// warnIfEarly points out a time of --at that lies before its incident, as when that was only opened the next morning.
+func (a *app) warnIfEarly(at time.Time, id string, opened time.Time) {
+	if !at.IsZero() && opened.Sub(at) > time.Minute {
+		a.warn("that is before " + id + " opened; to correct its start, run " + a.commandLine("edit", id, "--opened-at", "TIME"))
+	}
 }
 
 // orArgument takes the incident from an optional argument, which people try as often as the flag.

@@ -29,6 +29,8 @@ type app struct {
 	running bool
 	// opened is the desk, once a command has asked for it.
 	opened *oncall.Desk
+	// unwritten is why an answer did not reach standard output, as on a full disk.
+	unwritten error
 }
 
 // settings returns the configuration with the global flags applied.
@@ -76,10 +78,20 @@ func (a *app) now() time.Time {
 }
 
 // out prints answers, and aside all else.
-func (a *app) out() *view.Printer   { return a.printer(a.Stdout) }
-func (a *app) aside() *view.Printer { return a.printer(a.Stderr) }
+func (a *app) out() *view.Printer   { return view.New(answerWriter{a}, a.screen(a.Stdout)) }
+func (a *app) aside() *view.Printer { return view.New(a.Stderr, a.screen(a.Stderr)) }
 
-func (a *app) printer(w io.Writer) *view.Printer {
+// An answerWriter writes to standard output and keeps the first failure for the exit code.
+type answerWriter struct{ *app }
+
+func (w answerWriter) Write(p []byte) (int, error) {
+	n, err := w.Stdout.Write(p)
+	w.unwritten = cmp.Or(w.unwritten, err)
+	return n, err
+}
+
+// screen describes where a stream is shown.
+func (a *app) screen(w io.Writer) view.Options {
 	opts := view.Options{Width: 80, Now: a.now()}
 	if columns, err := strconv.Atoi(a.Getenv("COLUMNS")); err == nil && columns > 0 {
 		opts.Width = columns
@@ -90,7 +102,7 @@ func (a *app) printer(w io.Writer) *view.Printer {
 		}
 		opts.Color = a.Getenv("NO_COLOR") == "" && a.Getenv("TERM") != "dumb" && enableColor(w)
 	}
-	return view.New(w, opts)
+	return opts
 }
 
 // terminal returns the descriptor of a stream that is a terminal.

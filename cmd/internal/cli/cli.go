@@ -7,8 +7,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
+
+	"github.com/spf13/cobra"
 )
 
 // Env is all that the command line takes from its process.
@@ -33,6 +36,9 @@ func Run(env Env) int {
 	context.AfterFunc(ctx, stop) // a second interrupt ends the process at once
 	a := &app{Env: env}
 	root := newRoot(a)
+	if len(env.Args) > 0 && strings.HasPrefix(env.Args[0], cobra.ShellCompRequestCmd) {
+		a.attachCompletions(root)
+	}
 	root.SetArgs(append([]string{}, env.Args...))
 	cmd, err := root.ExecuteContextC(ctx)
 	code := a.report(cmd, err)

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -30,7 +32,7 @@ func (exitCode) Error() string { return "see above" }
 // report prints a command's error, as one line, and returns its exit code.
 func (a *app) report(cmd *cobra.Command, err error) int {
 	var silent exitCode
-	if err == nil || errors.As(err, &silent) {
+	if err = cmp.Or(err, a.unwritten); err == nil || errors.As(err, &silent) {
 		return max(exitDone, int(silent))
 	}
 	code, message := exitFailed, err.Error()
@@ -46,7 +48,8 @@ func (a *app) report(cmd *cobra.Command, err error) int {
 	case errors.Is(err, memory.ErrTooNew):
 		code, message = exitDamaged, message+"; upgrade dejavu"
 	case !a.running:
-		code, message = exitBadInput, strings.Join(strings.Fields(message), " ")+" (see "+cmd.CommandPath()+" --help)"
+		code, message = exitBadInput, usageMistake(cmd, message)
+		a.json = a.json || slices.Contains(a.Args, "--json") // parsing may have stopped short of it
 	case oncall.IsInputError(err):
 		code = exitBadInput
 	}
@@ -60,6 +63,15 @@ func (a *app) report(cmd *cobra.Command, err error) int {
 		a.aside().Warning("dejavu", message)
 	}
 	return code
+}
+
+// usageMistake puts cobra's message, and its suggestions, on one line.
+func usageMistake(cmd *cobra.Command, message string) string {
+	message, suggestions, _ := strings.Cut(message, "Did you mean this?")
+	if message = strings.Join(strings.Fields(message), " "); suggestions != "" {
+		return message + "; did you mean " + strings.Join(strings.Fields(suggestions), " or ") + "?"
+	}
+	return message + " (see " + cmd.CommandPath() + " --help)"
 }
 
 // redactor returns the bank's redactor, or nil, which applies the built-in rules.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -149,11 +150,14 @@ func (a *app) readAlerts(ctx context.Context, source alertSource, args []string)
 	return read, nil
 }
 
-// looksLikeFile reports whether a lone argument is an existing file with an
-// extension, which taken as words would open an incident about its name.
+// looksLikeFile reports whether a lone argument is a file's name, even a
+// mistyped one, which taken as words would open an incident about that name.
 func looksLikeFile(arg string) bool {
 	if strings.Contains(arg, " ") || !strings.Contains(arg, ".") {
 		return false
+	}
+	if slices.Contains([]string{".json", ".txt"}, filepath.Ext(arg)) && !strings.Contains(arg, "://") {
+		return true
 	}
 	info, err := os.Stat(arg)
 	return err == nil && info.Mode().IsRegular()
@@ -198,8 +202,11 @@ func (a *app) printNext(p *view.Printer, desk *oncall.Desk, answer oncall.Answer
 	if !desk.IsCurrent(answer.Key) {
 		args = append(args, "--incident", answer.Incident)
 	}
-	if steps := answer.Steps(); len(steps) > 0 {
-		action = strconv.Itoa(*steps[0].Number)
+	for _, step := range answer.Steps() {
+		if !step.Failed {
+			action = strconv.Itoa(*step.Number)
+			break
+		}
 	}
 	p.Blank()
 	p.Next(a.commandLine(append(args, "--worked", action)...), "--failed "+shellQuote(action))

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -50,11 +49,8 @@ func (a *app) list(ctx context.Context, desk *oncall.Desk, opts listOptions) (er
 	if filter.Since, err = a.anyTime("--since", opts.since); err != nil {
 		return err
 	}
-	if filter.Until, err = a.anyTime("--until", opts.until); err != nil {
+	if filter.Until, err = a.until("--until", opts.until); err != nil {
 		return err
-	}
-	if _, err := time.Parse(time.DateOnly, opts.until); err == nil { // a day is meant whole
-		filter.Until = filter.Until.AddDate(0, 0, 1)
 	}
 	if opts.limit < 0 {
 		return oncall.Invalid("--limit cannot be negative")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"slices"
@@ -32,8 +33,17 @@ func newNote(a *app) *cobra.Command {
 					return err
 				} else if len(piped) > maxRecord {
 					return oncall.Invalid("the note is over the limit of 4 MiB for one record")
+				} else if bytes.IndexByte(piped, 0) >= 0 {
+					return oncall.Invalid("the note is binary data, not text")
 				}
 				text = string(piped)
+			}
+			if len(args) > 1 && t.incident == "" {
+				if is, err := desk.IsID(ctx, args[0]); err != nil {
+					return err
+				} else if is {
+					return oncall.Invalid("for a note on %s, use --incident %s; for one that starts with that id, put it all in quotes", args[0], args[0])
+				}
 			}
 			return a.amend(ctx, desk, t, "Noted on", func(t oncall.Occasion) (incident.Incident, error) { return desk.Note(ctx, t, text) })
 		}),

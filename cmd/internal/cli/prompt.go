@@ -66,12 +66,13 @@ func (a *app) raw(read func() error) error {
 // pick waits for the key of one of the choices. Ctrl-C and Escape interrupt.
 func (a *app) pick(ctx context.Context, choices []view.Choice) (picked rune, err error) {
 	err = a.raw(func() error {
-		for key := make([]byte, 16); ; {
+		for key := make([]byte, 4096); ; {
 			n, err := a.input(ctx).Read(key)
 			switch picked = unicode.ToLower(rune(key[0])); {
 			case err != nil:
 				return err
-			case picked == keyInterrupt || picked == keyEnd || picked == keyEscape && n == 1:
+			case len(bytes.TrimRight(key[:n], "\r\n")) > 1: // an arrow key, or a stray paste
+			case picked == keyInterrupt || picked == keyEnd || picked == keyEscape:
 				return context.Canceled
 			case slices.ContainsFunc(choices, func(c view.Choice) bool { return c.Key == picked }):
 				return nil

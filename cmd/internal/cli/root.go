@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,6 +27,7 @@ func Root() *cobra.Command { return newRoot(&app{Env: Process()}) }
 
 func newRoot(a *app) *cobra.Command {
 	cobra.EnableCommandSorting = false
+	var showVersion bool
 	root := &cobra.Command{
 		Use:   "dejavu",
 		Short: "Recall what fixed an alert for your team, and what did not",
@@ -33,15 +36,17 @@ what to avoid, with the counts and the incidents behind them. It never runs a fi
 		Example: `  dejavu investigate "Checkout 500s: DB connection pool exhausted"
   dejavu verdict --worked 1
   dejavu replay 0,5,20`,
-		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			err := checkExclusiveFlags(cmd)
+			err := cmp.Or(checkExclusiveFlags(cmd), checkEmptyFlags(cmd))
 			a.running = err == nil
 			return err
 		},
 		RunE: func(*cobra.Command, []string) error {
+			if showVersion {
+				return a.version()
+			}
 			_, err := fmt.Fprint(a.Stdout, welcome)
 			return err
 		},
@@ -49,7 +54,7 @@ what to avoid, with the counts and the incidents behind them. It never runs a fi
 	root.SetIn(a.Stdin)
 	root.SetOut(a.Stdout)
 	root.SetErr(a.Stderr)
-	root.SetVersionTemplate("dejavu {{.Version}}\n")
+	root.Flags().BoolVarP(&showVersion, "version", "v", false, "print the version")
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.json, "json", false, "print one JSON object a line")
 	flags.StringVar(&a.bank, "bank", "", "use the bank with this `NAME`")
@@ -65,10 +70,14 @@ what to avoid, with the counts and the incidents behind them. It never runs a fi
 	addGroup(root, "Look things up:",
 		newList(a),
 		newShow(a),
+		newDigest(a),
+		newCheck(a),
+		newReplay(a),
 	)
 	addGroup(root, "Teach and correct:",
 		newImport(a),
 		newReview(a),
+		newFact(a),
 		newEdit(a),
 		newReopen(a),
 		newLink(a),
@@ -82,6 +91,7 @@ what to avoid, with the counts and the incidents behind them. It never runs a fi
 		newDoctor(a),
 		newForget(a),
 	)
+	addGroup(root, "Set up:", newCompletion(a), newVersion(a), newHelp(root))
 	return root
 }
 
@@ -137,11 +147,25 @@ func checkExclusiveFlags(cmd *cobra.Command) error {
 	return nil
 }
 
+// checkEmptyFlags refuses an empty value where leaving the flag out means
+// something else, so that a script's unset variable cannot pick the wrong incident or bank.
+func checkEmptyFlags(cmd *cobra.Command) error {
+	for _, name := range []string{"incident", "bank", "at", "opened-at", "resolved-at"} {
+		if flag := cmd.Flag(name); flag != nil && flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+			return fmt.Errorf("--%s is empty", name)
+		}
+	}
+	return nil
+}
+
 // needs returns a check that a command has from least to most arguments, which usage describes. A negative most is no limit.
 func needs(least, most int, usage string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) < least || most >= 0 && len(args) > most {
 			return fmt.Errorf("%s takes %s", cmd.Name(), usage)
+		}
+		if slices.Contains(args, "") {
+			return fmt.Errorf("an argument of %s is empty", cmd.Name())
 		}
 		return nil
 	}

@@ -78,6 +78,7 @@ func (a *app) verdict(ctx context.Context, desk *oncall.Desk, opts verdictOption
 	} else if err != nil {
 		return err
 	}
+	a.warnIfEarly(report.At, receipt.Incident, receipt.OpenedAt)
 	return a.print(receipt, func(p *view.Printer) {
 		sayIfDemo(p, desk)
 		if p.Receipt(receipt); receipt.Next != nil {
@@ -106,6 +107,8 @@ func (opts verdictOptions) parse(args []string) (oncall.Report, error) {
 		report.Number = number
 	case len(args) > 0 && strings.Trim(text, "0123456789 ,.#-") == "":
 		return report, oncall.Invalid("%q is not one action; give one number from the advice, or say in words what you did", text)
+	case len(args) > 1 && strings.Trim(args[0], "0123456789") == "":
+		return report, oncall.Invalid("give either a number or an action in quotes; a remark goes in --note, and an id in --incident")
 	default:
 		report.Action = text
 	}

@@ -23,21 +23,34 @@ func (a *app) anyTime(flag, text string) (time.Time, error) {
 		return time.Time{}, nil
 	}
 	t, ok := parseTime(text, a.now())
-	if !ok {
+	if !ok || t.Unix() < 0 {
 		return t, oncall.Invalid(`%s %q is not a time such as "40m ago", "03:15" or "2026-08-12 11:05"`, flag, text)
 	}
 	return t.UTC().Truncate(time.Second), nil
 }
 
+// until reads a flag's time as the end of a span, in which a day is meant whole.
+func (a *app) until(flag, text string) (time.Time, error) {
+	t, err := a.anyTime(flag, text)
+	text = strings.ToLower(strings.TrimSpace(text))
+	if _, notDate := time.Parse(time.DateOnly, text); err == nil && (notDate == nil || text == "today" || text == "yesterday") {
+		t = t.In(a.now().Location()).AddDate(0, 0, 1).UTC()
+	}
+	return t, err
+}
+
 // parseTime reads a date, a time of day, or a while ago, in now's zone.
 func parseTime(text string, now time.Time) (time.Time, bool) {
-	text = strings.TrimSpace(text)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly} {
-		if t, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
+	text = strings.ToLower(strings.TrimSpace(text))
+	if inUTC, ok := strings.CutSuffix(text, " utc"); ok {
+		text, now = inUTC, now.UTC()
+	}
+	stamp := strings.Replace(strings.ToUpper(text), " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
+		if t, err := time.ParseInLocation(layout, stamp, now.Location()); err == nil {
 			return t, true
 		}
 	}
-	text = strings.ToLower(text)
 	if text == "now" {
 		return now, true
 	}

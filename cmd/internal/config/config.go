@@ -148,6 +148,21 @@ func (c Config) Zone(fallback *time.Location) *time.Location {
 // BanksDir returns the folder that holds a folder for each bank.
 func (c Config) BanksDir() string { return filepath.Join(c.Home, "banks") }
 
+// Banks returns the names of the banks in the home, sorted.
+func (c Config) Banks() ([]string, error) {
+	entries, err := os.ReadDir(c.BanksDir())
+	if c.Home == "" || errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var names []string
+	for _, entry := range entries {
+		if !entry.Type().IsRegular() && CheckBankName(entry.Name()) == nil {
+			names = append(names, entry.Name())
+		}
+	}
+	return names, err
+}
+
 // CheckBankName returns an error unless the name is safe as a folder's on every system.
 func CheckBankName(name string) error {
 	const letters = "abcdefghijklmnopqrstuvwxyz0123456789"

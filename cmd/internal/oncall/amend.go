@@ -1,6 +1,7 @@
 package oncall
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"strings"
@@ -22,14 +23,11 @@ type Occasion struct {
 // amend changes one incident and returns it as it then stands.
 func (d *Desk) amend(ctx context.Context, t Occasion, change func(*memory.Writer, incident.Incident) error) (incident.Incident, error) {
 	var in incident.Incident
-	err := d.update(ctx, t.At, func(w *memory.Writer) (err error) {
-		if in, err = d.target(w.Reader, t.Incident); err != nil {
+	err := d.updateTarget(ctx, t, func(w *memory.Writer, before incident.Incident) error {
+		if err := change(w, before); err != nil {
 			return err
 		}
-		if err := change(w, in); err != nil {
-			return err
-		}
-		in, _ = w.Incident(in.Key)
+		in, _ = w.Incident(before.Key)
 		return nil
 	})
 	if err == nil {
@@ -122,6 +120,10 @@ func (d *Desk) Edit(ctx context.Context, t Occasion, edit memory.Edit) (incident
 		if edit.ResolvedAt != nil && in.Status == incident.Open {
 			return Invalid("%s is open; resolve it with --at instead", in.ID)
 		}
+		opened, resolved := *cmp.Or(edit.OpenedAt, &in.OpenedAt), *cmp.Or(edit.ResolvedAt, &in.ResolvedAt)
+		if cmp.Or(edit.OpenedAt, edit.ResolvedAt) != nil && !resolved.IsZero() && resolved.Before(opened) {
+			return Invalid("%s would end before it began; give both --opened-at and --resolved-at", in.ID)
+		}
 		w.Edit(in.Key, edit)
 		return nil
 	})
@@ -142,12 +144,16 @@ type UndoneEvent struct {
 
 // Undo retracts the author's own last command.
 func (d *Desk) Undo(ctx context.Context) (Undoing, error) {
-	const most = 20
+	const most, longest = 20, 160
 	var undoing Undoing
+	if !d.Store.Exists() {
+		return undoing, memory.ErrNothingToUndo
+	}
 	err := d.update(ctx, time.Time{}, func(w *memory.Writer) error {
 		events, err := w.Undo()
 		undoing.Count = len(events)
 		for _, event := range events[:min(len(events), most)] {
+			event.Text = gist(event.Text, longest)
 			undone := UndoneEvent{Undone: event}
 			if in, ok := w.Incident(event.Subject); ok {
 				undone.ID = in.ID

@@ -52,12 +52,16 @@ func NewAnswer(advice analyzer.Advice) Answer {
 func (d *Desk) answer(r *memory.Reader, q analyzer.Question) Answer {
 	q.Now = d.Now()
 	var a Answer
+	in := q.Current
 	if r == nil {
 		a = NewAnswer(analyzer.Advise(nil, q))
 		a.Amnesic = true
 	} else {
-		if q.Current != nil {
-			q.Tried = d.awaitingReview(*q.Current)
+		if in != nil {
+			q.Tried = d.awaitingReview(*in)
+			if fixOf(*in, incident.NewActions(r.ActionRules())) != "" {
+				q.Current = nil // once fixed it is a precedent, even for its own alert
+			}
 		}
 		a = NewAnswer(analyzer.Advise(r, q))
 		a.Remembered = r.Census().Incidents
@@ -65,10 +69,10 @@ func (d *Desk) answer(r *memory.Reader, q analyzer.Question) Answer {
 		a.Facts = append(a.Facts, d.relevantFacts(r, a.Advice)...)
 	}
 	a.Bank, a.Demo = d.Bank(), d.Demo()
-	if in := q.Current; in != nil {
+	if in != nil {
 		a.Incident, a.Key, a.Status = in.ID, in.Key, in.Status
 		a.Tried = append(a.Tried, slices.Concat(in.Actions, q.Tried)...)
-		if !in.Unattended {
+		if q.Current != nil && !in.Unattended {
 			a.Remembered--
 		}
 	}

@@ -2,14 +2,10 @@ package oncall
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"dejavu/cmd/internal/config"
 	"dejavu/incident"
 	"dejavu/memory"
 )
@@ -80,6 +76,19 @@ func (d *Desk) Services(ctx context.Context) (services []string, err error) {
 	return services, err
 }
 
+// RecentWordings returns how the newest incidents worded their actions, with repeats.
+// Unlike [Desk.Actions], it is as quick in a large bank as in a small one.
+func (d *Desk) RecentWordings(ctx context.Context) (wordings []string, err error) {
+	const recent = 500
+	found, _, err := d.List(ctx, memory.Filter{}, recent)
+	for _, in := range found {
+		for _, verdict := range in.Actions {
+			wordings = append(wordings, verdict.Action)
+		}
+	}
+	return wordings, err
+}
+
 // A Bank is one line of the list of banks.
 type Bank struct {
 	Name      string `json:"name"`
@@ -92,15 +101,12 @@ type Bank struct {
 
 // Banks lists the banks in the home, and the one in use even if it is still empty.
 func (d *Desk) Banks(ctx context.Context) ([]Bank, error) {
-	entries, err := os.ReadDir(d.Config.BanksDir())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	names, err := d.Config.Banks()
+	if err != nil {
 		return nil, err
 	}
-	names := []string{d.Bank()}
-	for _, entry := range entries {
-		if entry.Name() != d.Bank() && config.CheckBankName(entry.Name()) == nil {
-			names = append(names, entry.Name())
-		}
+	if !slices.Contains(names, d.Bank()) {
+		names = append(names, d.Bank())
 	}
 	var banks []Bank
 	for _, name := range names {
@@ -117,4 +123,13 @@ func (d *Desk) Banks(ctx context.Context) ([]Bank, error) {
 	}
 	slices.SortFunc(banks, func(a, b Bank) int { return strings.Compare(a.Name, b.Name) })
 	return banks, nil
+}
+
+// IsID reports whether a word can only be meant as an incident's id.
+func (d *Desk) IsID(ctx context.Context, word string) (is bool, err error) {
+	err = d.Store.View(ctx, func(r *memory.Reader) error {
+		is = isID(r, word)
+		return nil
+	})
+	return is, err
 }

@@ -21,11 +21,7 @@ type Linking struct {
 // Link records how two incidents relate. For a duplicate, the second is counted as part of the first.
 func (d *Desk) Link(ctx context.Context, first, second string, relation incident.Relation) (Linking, error) {
 	var linking Linking
-	err := d.update(ctx, time.Time{}, func(w *memory.Writer) error {
-		a, err := d.target(w.Reader, first)
-		if err != nil {
-			return err
-		}
+	err := d.updateTarget(ctx, Occasion{Incident: first}, func(w *memory.Writer, a incident.Incident) error {
 		b, err := w.Find(second)
 		switch {
 		case err != nil:

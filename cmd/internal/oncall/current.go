@@ -1,6 +1,7 @@
 package oncall
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,10 +26,18 @@ func (e WhichError) Error() string {
 	}
 	var names []string
 	for _, in := range e.Candidates[:min(len(e.Candidates), 5)] {
-		title := []rune(in.Title)
-		names = append(names, fmt.Sprintf("%s (%s)", in.ID, strings.TrimSpace(string(title[:min(len(title), 40)])+" "+in.Service)))
+		names = append(names, fmt.Sprintf("%s (%s)", in.ID, strings.TrimSuffix(gist(in.Title, 40)+", "+in.Alert().Subject(), ", ")))
 	}
 	return e.Reason + "; say which with --incident " + strings.Join(names, " or ")
+}
+
+// gist returns the start of a text, on one line of at most limit characters.
+func gist(text string, limit int) string {
+	line := []rune(strings.Join(strings.Fields(text), " "))
+	if len(line) > limit {
+		return strings.TrimSpace(string(line[:limit-1])) + "…"
+	}
+	return string(line)
 }
 
 // target returns the incident with an id, or the current one when the id is empty.
@@ -54,6 +63,23 @@ func (d *Desk) target(r *memory.Reader, id string) (incident.Incident, error) {
 		return incident.Incident{}, WhichError{"nothing has happened here for over a day", append(candidates, others...)}
 	}
 	return candidates[0], nil
+}
+
+// updateTarget writes one command's events about the incident that [Desk.target] finds.
+// A bank that does not exist has no incident, and is not created by the asking.
+func (d *Desk) updateTarget(ctx context.Context, t Occasion, write func(*memory.Writer, incident.Incident) error) error {
+	if !d.Store.Exists() {
+		if _, err := d.Show(ctx, t.Incident); err != nil {
+			return err
+		}
+	}
+	return d.update(ctx, t.At, func(w *memory.Writer) error {
+		in, err := d.target(w.Reader, t.Incident)
+		if err != nil {
+			return err
+		}
+		return write(w, in)
+	})
 }
 
 // MakeCurrent makes some incidents the ones that later commands mean.

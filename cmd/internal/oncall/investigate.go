@@ -129,8 +129,8 @@ func (d *Desk) admitAll(ctx context.Context, inquiry Inquiry) ([]Answer, error) 
 	if err != nil {
 		return nil, err
 	}
-	if keys := keysOf(answers); len(keys) > 0 {
-		if err := d.MakeCurrent(keys...); err != nil {
+	if len(answers) > 0 { // even with no incident, lest its numbers be taken for those of the one before
+		if err := d.MakeCurrent(keysOf(answers)...); err != nil {
 			answers[0].Warnings = append(answers[0].Warnings, err.Error())
 		}
 	}
@@ -177,12 +177,9 @@ func addNotes(w *memory.Writer, notes []alerts.Note) {
 // empty, and records the numbers that it shows.
 func (d *Desk) Advise(ctx context.Context, id string) (Answer, error) {
 	var a Answer
-	err := d.update(ctx, time.Time{}, func(w *memory.Writer) error {
-		in, err := d.target(w.Reader, id)
-		if err == nil {
-			a = d.offer(w, in, analyzer.Question{Alert: in.Alert()})
-		}
-		return err
+	err := d.updateTarget(ctx, Occasion{Incident: id}, func(w *memory.Writer, in incident.Incident) error {
+		a = d.offer(w, in, analyzer.Question{Alert: in.Alert()})
+		return nil
 	})
 	return a, err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"dejavu/analyzer"
 	"dejavu/incident"
@@ -44,16 +45,14 @@ type Receipt struct {
 	// Next is what is left to try, unless the trouble is over.
 	Next *Answer      `json:"next,omitempty"`
 	Key  incident.Key `json:"-"`
+	// OpenedAt is when the incident began.
+	OpenedAt time.Time `json:"-"`
 }
 
 // Verdict records a report. One that says that an action worked resolves the incident.
 func (d *Desk) Verdict(ctx context.Context, report Report) (Receipt, error) {
 	var receipt Receipt
-	err := d.update(ctx, report.At, func(w *memory.Writer) error {
-		in, err := d.target(w.Reader, report.Incident)
-		if err != nil {
-			return err
-		}
+	err := d.updateTarget(ctx, Occasion{report.Incident, report.At}, func(w *memory.Writer, in incident.Incident) error {
 		verdict, err := d.verdictOf(w.Reader, in, report)
 		if err != nil {
 			return err
@@ -78,6 +77,9 @@ func (d *Desk) verdictOf(r *memory.Reader, in incident.Incident, report Report) 
 	var item *menuItem
 	switch {
 	case verdict.Action != "":
+		if err := checkAction(r, verdict.Action); err != nil {
+			return verdict, err
+		}
 		item = offered.byAction(verdict.Action)
 	case report.Number != 0:
 		if item = offered.byNumber(report.Number); item == nil || item.action == "" {
@@ -95,6 +97,26 @@ func (d *Desk) verdictOf(r *memory.Reader, in incident.Incident, report Report) 
 		verdict.Suggested = item.number
 	}
 	return verdict, nil
+}
+
+// checkAction refuses words that were not meant as an action, such as an incident's id in the wrong place.
+func checkAction(r *memory.Reader, action string) error {
+	for word := range strings.FieldsSeq(action) {
+		if !strings.ContainsFunc(word, unicode.IsLetter) {
+			continue
+		}
+		if isID(r, word) {
+			return Invalid("%s is an incident, not an action; name it with --incident %s", word, word)
+		}
+		return nil
+	}
+	return Invalid("%q is not an action; give one number from the advice, or say in words what you did", action)
+}
+
+// isID reports whether a word is an incident's whole id, or starts as dejavu's own do.
+func isID(r *memory.Reader, word string) bool {
+	in, err := r.Find(word)
+	return err == nil && strings.EqualFold(in.ID, word) && strings.ContainsFunc(word, unicode.IsDigit) || strings.HasPrefix(strings.ToUpper(word), "INC-")
 }
 
 func (d *Desk) firstUntried(r *memory.Reader, in incident.Incident, offered *menu) (*menuItem, error) {
@@ -146,7 +168,7 @@ func useFacts(w *memory.Writer, in incident.Incident, report Report) error {
 }
 
 func (d *Desk) recordVerdict(w *memory.Writer, in incident.Incident, verdict incident.Verdict, report Report) Receipt {
-	receipt := Receipt{Incident: in.ID, Key: in.Key, Title: in.Title, Outcome: report.Outcome, AwaitsReview: report.ForReview}
+	receipt := Receipt{Incident: in.ID, Key: in.Key, Title: in.Title, OpenedAt: in.OpenedAt, Outcome: report.Outcome, AwaitsReview: report.ForReview}
 	if report.ForReview {
 		w.Propose(in.Key, d.proposalOf(verdict))
 	} else {
