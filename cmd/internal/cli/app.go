@@ -172,6 +172,9 @@ func shellQuote(arg string) string {
 	if arg != "" && strings.Trim(arg, safe) == "" {
 		return arg
 	}
+	if strings.Contains(arg, "\n") { // the command must stay on one line
+		return `"$(printf %b ` + shellQuote(strings.NewReplacer(`\`, `\\`, "\n", `\n`).Replace(arg)) + `)"`
+	}
 	return "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 }
 
