@@ -2,6 +2,7 @@ package patterns_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -28,13 +29,13 @@ func TestCheck(t *testing.T) {
 		"pool.py":          "",
 		"tools/db/pool.py": "",
 	} {
-		got := ""
+		var got strings.Builder
 		for _, risk := range patterns.Check(history, []string{file}) {
-			got += risk.File + ": "
+			got.WriteString(risk.File + ": ")
 			for _, in := range risk.Incidents {
-				got += fmt.Sprintf("%s %s, ", in.ID, in.Tie)
+				fmt.Fprintf(&got, "%s %s, ", in.ID, in.Tie)
 			}
 		}
-		assert.Equal(t, want, got, file)
+		assert.Equal(t, want, got.String(), file)
 	}
 }

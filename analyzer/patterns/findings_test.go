@@ -18,14 +18,15 @@ func merges(a, b string) []incident.Finding {
 func TestLookAlikeActionsAreProposedForMerging(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"Flush the outbound queue", "Flush the outbuond queue"},
-		{"Restart connection pool", "Restart conection pool"},
+		{"Restart gateway workers", "Restart gatway workers"},
 		{"Restart workers", "Restart worker pods"},
 		{"Flush queue", "Flush the mail-relay queue"},
 		{"Disable healthcheck", "Disable health check"},
 	} {
 		found := merges(pair[0], pair[1])
 		if assert.Len(t, found, 1, pair) {
-			assert.Equal(t, pair, [2]string{found[0].Into, found[0].Action})
+			assert.Equal(t, pair[0], found[0].Into)
+			assert.Equal(t, pair[1], found[0].Action)
 			assert.Len(t, found[0].Evidence, 4)
 			assert.Equal(t, found[0].Key, merges(pair[1], pair[0])[0].Key, "whichever is commoner")
 		}

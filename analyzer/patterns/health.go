@@ -84,7 +84,7 @@ const (
 	minCharted = 20
 	// maxWeeks bounds a chart, so that one mistyped year cannot stretch it.
 	maxWeeks = 520
-	// quarter is the number of latest weeks that are compared with those before.
+	// quarter is the fewest latest weeks in which a long history can shift.
 	quarter = 13
 )
 
@@ -120,7 +120,7 @@ func (h *History) countChart() Chart {
 		counts[i] = len(p.troubles)
 	}
 	recent := min(quarter, len(periods)/3)
-	return draw(IncidentsAWeek, control.Counts(counts, recent), periods, recent, func(v float64) float64 { return v })
+	return draw(IncidentsAWeek, control.Counts(counts, recent), periods, func(v float64) float64 { return v })
 }
 
 func (h *History) resolveChart() Chart {
@@ -130,7 +130,7 @@ func (h *History) resolveChart() Chart {
 		return tooLittle(MinutesToResolve, "incidents with an end time", len(timed))
 	}
 	logs := samples(periods, func(t *trouble) float64 { return math.Log(max(1, t.Duration().Minutes())) })
-	return draw(MinutesToResolve, control.Means(logs, recent), periods, recent, math.Exp)
+	return draw(MinutesToResolve, control.Means(logs, recent), periods, math.Exp)
 }
 
 func (h *History) firstTryChart() Chart {
@@ -145,7 +145,7 @@ func (h *History) firstTryChart() Chart {
 		}
 		return 0
 	})
-	return draw(FirstTryRate, control.Rates(fixed, recent), periods, recent, func(v float64) float64 { return v })
+	return draw(FirstTryRate, control.Rates(fixed, recent), periods, func(v float64) float64 { return v })
 }
 
 func tooLittle(measure Measure, what string, have int) Chart {
@@ -210,7 +210,7 @@ func samples(periods []period, value func(*trouble) float64) [][]float64 {
 }
 
 // draw joins a control chart with its periods. Unscale turns its values into the measure's unit.
-func draw(measure Measure, drawn control.Chart, periods []period, recent int, unscale func(float64) float64) Chart {
+func draw(measure Measure, drawn control.Chart, periods []period, unscale func(float64) float64) Chart {
 	inUnit := func(value float64) float64 { return math.Round(unscale(value)*1000) / 1000 }
 	chart := Chart{Measure: measure, Weeks: periods[0].weeks, Centre: inUnit(drawn.Centre)}
 	for i, p := range drawn.Points {
@@ -223,14 +223,13 @@ func draw(measure Measure, drawn control.Chart, periods []period, recent int, un
 		}
 		chart.Points = append(chart.Points, point)
 	}
-	if drawn.Shifted {
+	if at := drawn.Shift; at > 0 {
 		level := func(points []control.Point) (mean float64) {
 			for _, p := range points {
 				mean += p.Value / float64(len(points))
 			}
 			return inUnit(mean)
 		}
-		at := len(periods) - recent
 		chart.Shift = &Shift{From: chart.Points[at].From, Before: level(drawn.Points[:at]), After: level(drawn.Points[at:])}
 	}
 	return chart

@@ -14,6 +14,9 @@ type Operations struct {
 	Lately Listing `json:"lately"`
 	// Recurring puts the kinds that came back lately first, then the commonest of the last year, then the dearest.
 	Recurring []Recurrence `json:"recurring"`
+	// Services holds those with the most incidents. Where most incidents name none, TitleWords says what their titles name.
+	Services   []Hotspot `json:"services"`
+	TitleWords []Hotspot `json:"title_words"`
 	// Stale holds the fixes that have stopped working, and Failing those that hardly ever did.
 	Stale   []Fix `json:"stale"`
 	Failing []Fix `json:"failing"`
@@ -69,7 +72,7 @@ func (h *History) Operations(since time.Time) Operations {
 	stale, failing := h.badFixes()
 	return Operations{
 		Lately: h.list(lately), Recurring: h.recurring(since), Stale: stale, Failing: failing,
-		WantVerdict: h.list(append(wanting, h.unattended...)),
+		Services: h.services(), TitleWords: h.titleWords(), WantVerdict: h.list(append(wanting, h.unattended...)),
 	}
 }
 

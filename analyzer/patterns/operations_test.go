@@ -1,6 +1,8 @@
 package patterns_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,19 +25,14 @@ func TestFixesThatLetPeopleDown(t *testing.T) {
 		"+-++-+-++---":          "",
 		"--":                    "",
 	} {
-		ops, got := read(tries("Flush queue", outcomes, monday)).Operations(monday), ""
-		for range ops.Stale {
-			got += "stale"
-		}
-		for range ops.Failing {
-			got += "failing"
-		}
+		ops := read(tries("Flush queue", outcomes, monday)).Operations(monday)
+		got := strings.Repeat("stale", len(ops.Stale)) + strings.Repeat("failing", len(ops.Failing))
 		assert.Equal(t, want, got, outcomes)
 	}
 }
 
 func TestAStaleFixStandsOutInABusyHistory(t *testing.T) {
-	history := append(newTeam(1).steady(52, 10, false).history, tries("Flush queue", "++++++++----", monday)...)
+	history := slices.Concat(newTeam(1).steady(52, 10, false).history, tries("Flush queue", "++++++++----", monday))
 	stale := read(history).Operations(monday).Stale
 
 	require.Len(t, stale, 1)
@@ -78,4 +75,15 @@ func TestDuplicatesLendTheirVerdictsAndLookUpsOnlyWantOne(t *testing.T) {
 	assert.Empty(t, ops.Recurring)
 	require.Len(t, ops.WantVerdict.Newest, 1)
 	assert.Equal(t, "C", ops.WantVerdict.Newest[0].ID)
+}
+
+func TestTitlesSayWhereWhenNoServiceIsNamed(t *testing.T) {
+	ops := read([]incident.Incident{
+		{Title: "Partial outage of the ledger"}, {Title: "Ledger outage: the ledger is slow"}, {Title: "The ledger lost a disk"}, {Title: "Mail outage"},
+	}).Operations(monday)
+	assert.Equal(t, []patterns.Hotspot{{Name: "ledger", Count: 3}}, ops.TitleWords)
+
+	ops = read(seed.History()).Operations(monday)
+	assert.Empty(t, ops.TitleWords)
+	assert.Equal(t, patterns.Hotspot{Name: "auth-service", Count: 5}, ops.Services[0])
 }

@@ -49,27 +49,27 @@ func TestPlantedPatternsAreFoundAndNothingElse(t *testing.T) {
 	const planted, weeks = 20, 40
 	for _, tt := range []struct {
 		want  string
-		plant func(t *team, in *incident.Incident, i int)
+		plant func(in *incident.Incident, i int)
 	}{
-		{`^20 of 20 “AlertU” incidents began on a Thursday$`, func(t *team, in *incident.Incident, i int) {
+		{`^20 of 20 “AlertU” incidents began on a Thursday$`, func(in *incident.Incident, i int) {
 			in.OpenedAt = monday.Add(time.Duration(i)*week + 3*day + time.Duration(i*5%24)*time.Hour + time.Minute)
 		}},
-		{`^20 of 20 “AlertU” incidents began at night$`, func(t *team, in *incident.Incident, i int) {
+		{`^20 of 20 “AlertU” incidents began at night$`, func(in *incident.Incident, i int) {
 			in.OpenedAt = monday.Add(time.Duration(i)*8*day + 3*time.Hour)
 		}},
-		{`^20 of 20 “AlertU” incidents began on a Friday afternoon$`, func(t *team, in *incident.Incident, i int) {
+		{`^20 of 20 “AlertU” incidents began on a Friday afternoon$`, func(in *incident.Incident, i int) {
 			in.OpenedAt = monday.Add(time.Duration(i)*week + 4*day + 15*time.Hour)
 		}},
-		{`^20 of 20 “AlertU” incidents had region=eu$`, func(_ *team, in *incident.Incident, _ int) { in.Labels["region"] = "eu" }},
-		{`^20 of 20 “AlertU” incidents followed a change to etc/limits.conf$`, func(_ *team, in *incident.Incident, _ int) {
+		{`^20 of 20 “AlertU” incidents had region=eu$`, func(in *incident.Incident, _ int) { in.Labels["region"] = "eu" }},
+		{`^20 of 20 “AlertU” incidents followed a change to etc/limits.conf$`, func(in *incident.Incident, _ int) {
 			in.Changes = []incident.Change{{Ref: in.ID, Files: []string{"etc/limits.conf"}}}
 		}},
-		{`^“Restart workers” failed in 20 of 20 “AlertU” incidents$`, func(_ *team, in *incident.Incident, _ int) { in.Actions[0].Worked = false }},
+		{`^“Restart workers” failed in 20 of 20 “AlertU” incidents$`, func(in *incident.Incident, _ int) { in.Actions[0].Worked = false }},
 	} {
 		t.Run(tt.want, func(t *testing.T) {
 			team := newTeam(1).steady(weeks, 4, false)
 			for i := range planted {
-				tt.plant(team, team.add(20, team.anytime(weeks)), i)
+				tt.plant(team.add(20, team.anytime(weeks)), i)
 			}
 			found := texts(read(team.history))
 			require.Len(t, found, 1)

@@ -152,3 +152,24 @@ func signedSteps(t *testing.T, d *Desk, key incident.Key) (steps []string) {
 	}))
 	return steps
 }
+
+func TestForgettingAnIncidentErasesTheFindingsThatAloneQuoteIt(t *testing.T) {
+	d, page := learningDesk(t)
+	var last string
+	for _, wording := range []string{"Flush outbound queue", "Flush outbuond queue"} {
+		last = page(incident.Alert{Title: "Mail bounces", Service: "mail"}).Incident
+		_, err := d.Verdict(t.Context(), Report{Outcome: incident.Worked, Action: wording})
+		require.NoError(t, err)
+	}
+	require.Equal(t, 2, digestOf(t, d).Review.Findings)
+
+	for _, id := range []string{last, "INC-0002"} {
+		target, err := d.Aim(t.Context(), Erasure{ID: id})
+		require.NoError(t, err)
+		require.NoError(t, d.Forget(t.Context(), target))
+	}
+	bank, err := os.ReadFile(d.Store.Path())
+	require.NoError(t, err)
+	assert.False(t, strings.Contains(string(bank), "outbuond"), "the bank still holds the wording") //nolint:testifylint // NotContains would print the whole file
+	assert.Equal(t, 1, digestOf(t, d).Review.Findings, "seven other attacks still bear out the rule")
+}

@@ -3,6 +3,8 @@ package oncall
 import (
 	"cmp"
 	"context"
+	"errors"
+	"strings"
 	"time"
 
 	"dejavu/incident"
@@ -81,4 +83,15 @@ func useStep(r *memory.Reader, use incident.ConfidenceStep) FactStep {
 		step.What = "used"
 	}
 	return step
+}
+
+// NamesFact reports whether an id means a fact. A tracker may have given an incident such an id, and that wins.
+func (d *Desk) NamesFact(ctx context.Context, id string) bool {
+	if !strings.HasPrefix(strings.ToUpper(id), "FACT-") {
+		return false
+	}
+	return errors.Is(d.Store.View(ctx, func(r *memory.Reader) error {
+		_, err := r.Find(id)
+		return err
+	}), memory.ErrNotFound)
 }

@@ -63,7 +63,7 @@ func newTopic(r *memory.Reader, advice analyzer.Advice) topic {
 	}
 	own := incident.Terms(t.service)
 	telling := func(text string) []string {
-		return slices.DeleteFunc(distinctTerms(text), func(term string) bool { return fitsAnyAlert(term) || slices.Contains(own, term) })
+		return slices.DeleteFunc(distinctTerms(text), func(term string) bool { return patterns.FitsAnyAlert(term) || slices.Contains(own, term) })
 	}
 	lead, _, _ := strings.Cut(strings.TrimSpace(alert.Description), "\n")
 	t.headline, t.lead = telling(alert.Title+" "+alert.Name()), telling(lead[:min(len(lead), MaxFactLength)])
@@ -76,16 +76,6 @@ func (t topic) isMentionedIn(text string) bool {
 		return !slices.Contains(t.headline, term) && !slices.Contains(t.lead, term)
 	})
 	return sharedTerms(shared, t.headline) > 0 && (len(shared) > 1 || t.rare(shared[0]))
-}
-
-// fitsAnyAlert reports whether a term tells nothing even in a bank too small to have seen it often.
-func fitsAnyAlert(term string) bool {
-	switch term {
-	case "alert", "incid", "error", "fail", "failur", "high", "low", "down", "slow", "rate", "time", "servic", "server",
-		"prod", "product", "critic", "warn", "issu", "problem", "outag", "not", "no", "new", "use", "run", "check", "request", "user":
-		return true
-	}
-	return false
 }
 
 func namesService(text, service string) bool {

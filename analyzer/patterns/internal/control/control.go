@@ -17,8 +17,8 @@ type Point struct {
 type Chart struct {
 	Centre float64
 	Points []Point
-	// Shifted reports whether the latest points lie on another level than those before.
-	Shifted bool
+	// Shift is the point from which the series lies on another level than before, or zero.
+	Shift int
 }
 
 const (
@@ -59,17 +59,24 @@ func moments(values []float64) (mean, variance float64) {
 	return mean, variance / float64(max(1, len(values)-1))
 }
 
-// shifted reports whether the last recent values lie on another level than those before.
-func shifted(values []float64, recent int) bool {
-	before := len(values) - recent
-	if recent < watched || before < MinPoints {
-		return false
+// shift returns where the values move to another level, or zero.
+// It compares the last recent values with all before, and likewise twice and four times as many.
+func shift(values []float64, recent int) int {
+	best, bestScore := 0, float64(shiftScore)
+	for _, after := range []int{recent, 2 * recent, 4 * recent} {
+		before := len(values) - after
+		if after < watched || before < max(MinPoints, after) {
+			continue
+		}
+		oldMean, oldVariance := moments(values[:before])
+		newMean, newVariance := moments(values[before:])
+		// The recent values are too few to be trusted when they happen to agree closely.
+		spread := math.Sqrt(oldVariance/float64(before) + max(oldVariance, newVariance)/float64(after))
+		if score := math.Abs(newMean-oldMean) / max(spread, 1e-9); score > bestScore {
+			best, bestScore = before, score
+		}
 	}
-	oldMean, oldVariance := moments(values[:before])
-	newMean, newVariance := moments(values[before:])
-	// The recent points are too few to be trusted when they happen to agree closely.
-	spread := math.Sqrt(oldVariance/float64(before) + max(oldVariance, newVariance)/float64(recent))
-	return math.Abs(newMean-oldMean) > shiftScore*max(spread, 1e-9)
+	return best
 }
 
 // widening returns how much more than by sampling alone some scores vary, from the steps

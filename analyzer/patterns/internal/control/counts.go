@@ -11,7 +11,7 @@ import (
 
 // Counts charts the number of events in at least [MinPoints] equal periods. Its limits cut
 // off the same share of a negative binomial law as three sigmas do of a bell curve.
-// The last recent periods are compared with those before.
+// Recent is the fewest latest points that can be a shift.
 func Counts(counts []int, recent int) Chart {
 	highestFirst := make([]int, len(counts))
 	for i := range highestFirst {
@@ -30,7 +30,7 @@ func Counts(counts []int, recent int) Chart {
 	for _, i := range highestFirst[:spikes] {
 		chart.Points[i].Signal = usual.tail(counts[i]) < alarm(i, len(counts))
 	}
-	chart.Shifted = shifted(roots, recent)
+	chart.Shift = shift(roots, recent)
 	return chart
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // Means charts the mean of each of at least [MinPoints] samples, none empty. High is bad.
-// The last recent samples are compared with those before.
+// Recent is the fewest latest points that can be a shift.
 func Means(samples [][]float64, recent int) Chart {
 	centre, variance := moments(slices.Concat(samples...))
 	means, errors, scores := make([]float64, len(samples)), make([]float64, len(samples)), make([]float64, len(samples))
@@ -26,7 +26,7 @@ func Means(samples [][]float64, recent int) Chart {
 		scores[i] = (means[i] - centre) / errors[i]
 	}
 	wider := widening(scores)
-	chart := Chart{Centre: centre, Shifted: shifted(means, recent)}
+	chart := Chart{Centre: centre, Shift: shift(means, recent)}
 	for i, mean := range means {
 		margin := sigmas * wider * errors[i]
 		chart.Points = append(chart.Points, Point{
@@ -49,7 +49,7 @@ func betweenPeriods(samples [][]float64, means []float64, within float64) float6
 }
 
 // Rates charts the share of ones in each of at least [MinPoints] samples of zeros and ones,
-// none empty. Low is bad. The last recent samples are compared with those before.
+// none empty. Low is bad. Recent is the fewest latest points that can be a shift.
 func Rates(samples [][]float64, recent int) Chart {
 	centre, _ := moments(slices.Concat(samples...))
 	rates, errors, scores := make([]float64, len(samples)), make([]float64, len(samples)), make([]float64, len(samples))
@@ -59,7 +59,7 @@ func Rates(samples [][]float64, recent int) Chart {
 		scores[i] = (rates[i] - centre) / errors[i]
 	}
 	wider := widening(scores)
-	chart := Chart{Centre: centre, Shifted: shifted(rates, recent)}
+	chart := Chart{Centre: centre, Shift: shift(rates, recent)}
 	for i, rate := range rates {
 		n, margin := len(samples[i]), sigmas*wider*errors[i]
 		// A small sample is no bell curve, so the exact law must agree.
