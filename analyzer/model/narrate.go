@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"dejavu/analyzer"
@@ -52,11 +53,11 @@ func (c *Client) Narrate(ctx context.Context, advice analyzer.Advice) (Briefing,
 		if !ok {
 			return Briefing{}, discarded("it recommends an action that the advice does not")
 		}
-		return Briefing{Model: model, Text: c.brief(situation, closest, steps, f.avoid.items)}, nil
+		return Briefing{Model: model, Text: c.brief(advice, situation, closest, steps)}, nil
 	})
 }
 
-func (c *Client) brief(situation string, closest []analyzer.Match, steps, avoid []analyzer.Suggestion) string {
+func (c *Client) brief(advice analyzer.Advice, situation string, closest []analyzer.Match, steps []analyzer.Suggestion) string {
 	var sentences []string
 	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
 	say("%s", situation)
@@ -67,12 +68,22 @@ func (c *Client) brief(situation string, closest []analyzer.Match, steps, avoid 
 			say("It is most like %s.", c.line(match.ID, maxField))
 		}
 	}
+	if advice.Known && advice.Borderline {
+		say("The match is a close call.")
+	}
 	opening := "Start with"
+	// As in the advice, a lead comes before generic steps.
+	lead := slices.IndexFunc(advice.Leads, func(lead analyzer.Lead) bool { return lead.Worked })
+	if lead >= 0 && (len(steps) == 0 || steps[0].Generic) {
+		first := advice.Leads[lead]
+		say(`%s "%s" (unconfirmed, said to have worked in %s).`, opening, c.line(first.Action, maxField), c.line(first.Incident, maxField))
+		opening = "Then"
+	}
 	for _, step := range steps[:min(len(steps), 3)] {
 		say(`%s "%s" (%s).`, opening, c.line(step.Action, maxField), record(step))
 		opening = "Then"
 	}
-	if len(avoid) > 0 {
+	if avoid := advice.Avoid; len(avoid) > 0 {
 		say(`Avoid "%s" (%s).`, c.line(avoid[0].Action, maxField), record(avoid[0]))
 	}
 	return strings.Join(sentences, " ")

@@ -21,13 +21,16 @@ func TestABriefingKeepsTheOrderAndCountsOfTheAdvice(t *testing.T) {
 		` Avoid "Restart connection pool" (failed 4/4).`}, briefing)
 }
 
-func TestABriefingWithoutHistorySaysThatItsStepIsGeneric(t *testing.T) {
+func TestABriefingWithoutATrackRecordKeepsItsCaveats(t *testing.T) {
 	client, _ := onLoopback(t, Options{}, says(`{"situation":"The disk is full.","closest":"none","steps":[]}`))
 	briefing, err := client.Narrate(t.Context(), analyzer.Advice{
 		Alert: incident.Alert{Title: "Disk full"}, DoFirst: []analyzer.Suggestion{{Action: "Free space", Generic: true}},
+		Known: true, Borderline: true,
+		Leads: []analyzer.Lead{{Action: "Reboot", Incident: "INC-1"}, {Action: "Rotate logs", Worked: true, Incident: "INC-2"}},
 	})
 	require.NoError(t, err)
-	assert.Equal(t, `The disk is full. Start with "Free space" (generic, no track record).`, briefing.Text)
+	assert.Equal(t, `The disk is full. The match is a close call. Start with "Rotate logs" (unconfirmed, said to have worked in INC-2).`+
+		` Then "Free space" (generic, no track record).`, briefing.Text)
 }
 
 func TestChoicesOutsideTheFactsAreDiscarded(t *testing.T) {

@@ -199,7 +199,9 @@ func TestAnyFailureOfAModelCostsOneWarning(t *testing.T) {
 func TestTheBankIsFreeWhileAModelIsAsked(t *testing.T) {
 	var d *Desk
 	d, server := modelDesk(t, bothSettings, func(req modeltest.Request) string {
-		assert.NoError(t, d.update(t.Context(), time.Time{}, func(*memory.Writer) error { return nil }))
+		if d.update(t.Context(), time.Time{}, func(*memory.Writer) error { return nil }) != nil {
+			return modeltest.Busy // which shows as a warning
+		}
 		return obliging(req)
 	})
 	assert.Empty(t, d.Enrich(t.Context(), plainAnswer(t, d, unwordedAlert), true))

@@ -24,7 +24,7 @@ func (p *Printer) Opinion(o oncall.Opinion, link func(other string) string) {
 		p.modelHeading("Second opinion", r.Model+", on a close call")
 		p.hang("  ", Clean(likeness(*r)+" "+r.Reason))
 		if r.FirstActionRisky {
-			p.hangIn(p.bad, "  ", "The first action may do harm here: check before you run it.")
+			p.hangIn(p.bad, "  ", "The first action may do harm here: check first.")
 		}
 		if r.Escalate {
 			p.hangIn(p.bad, "  ", "It may be time to call for help.")
