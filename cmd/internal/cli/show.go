@@ -13,7 +13,7 @@ func newShow(a *app) *cobra.Command {
 	var t target
 	cmd := &cobra.Command{
 		Use:   "show [ID]",
-		Short: "Show an incident's timeline",
+		Short: "Show an incident's timeline, or a fact's",
 		Long:  "Show an incident, or the current one: who did what, and when. Any unique prefix\nof an id will do, in any letter case.",
 		Example: `  dejavu show
   dejavu show inc-7k3`,
@@ -22,6 +22,9 @@ func newShow(a *app) *cobra.Command {
 			t, err := t.orArgument(args)
 			if err != nil {
 				return err
+			}
+			if desk.NamesFact(ctx, t.incident) {
+				return a.showFact(ctx, desk, t.incident)
 			}
 			return a.onIncident(ctx, desk, t.incident, func(id string) error {
 				timeline, err := desk.Show(ctx, id)

@@ -97,9 +97,9 @@ func aimWithin(in incident.Incident, e Erasure) (Erasable, error) {
 	case e.Verdict > 0:
 		verdict := in.Actions[e.Verdict-1]
 		gist := strings.TrimSpace(fmt.Sprintf("%s: %s. %s", verdict.Action, verdict.Outcome(), verdict.Note))
-		return Erasable{in.ID, "verdict", e.Verdict, gist, func(w *memory.Writer) { w.ForgetVerdict(in.Key, verdict) }}, nil
+		return Erasable{in.ID, "verdict", e.Verdict, gist, func(w *memory.Writer) { w.ForgetVerdict(in.Key, verdict); forgetQuotes(w, in) }}, nil
 	}
-	return Erasable{ID: in.ID, What: "incident", Text: in.Title, erase: func(w *memory.Writer) { w.Forget(in.Key) }}, nil
+	return Erasable{ID: in.ID, What: "incident", Text: in.Title, erase: func(w *memory.Writer) { w.Forget(in.Key); forgetQuotes(w, in) }}, nil
 }
 
 // Forget erases a target that [Desk.Aim] returned. Once it returns nil, the text is nowhere in the bank's folder.
