@@ -74,7 +74,7 @@ Scenarios, of which the first is the default:` + scenarios.String(),
 
 func (a *app) replay(ctx context.Context, opts replayOptions, args []string) error {
 	windows := oncall.DefaultWindows
-	if len(args) > 0 && isWindows(args[0], len(args) == 1) {
+	if len(args) > 0 && isWindows(args[0]) {
 		windows, args = args[0], args[1:]
 	}
 	sizes, err := oncall.ParseWindows(windows)
@@ -111,13 +111,13 @@ func (a *app) replay(ctx context.Context, opts replayOptions, args []string) err
 }
 
 // isWindows reports whether the first argument is meant as a list of windows, even a bad one, and not as an alert.
-func isWindows(arg string, alone bool) bool {
+func isWindows(arg string) bool {
 	isNumber := func(word string) bool {
 		return strings.Trim(word, "0123456789+-. ") == "" && strings.ContainsAny(word, "0123456789")
 	}
 	words := strings.Split(arg, ",")
 	isPhrase := slices.ContainsFunc(words, func(word string) bool { return strings.Contains(strings.TrimSpace(word), " ") && !isNumber(word) })
-	return arg == "all" && alone || slices.ContainsFunc(words, isNumber) && !isPhrase
+	return arg == "all" || slices.ContainsFunc(words, isNumber) && !isPhrase
 }
 
 func (a *app) replays(ctx context.Context, live bool, request oncall.ReplayRequest) ([]oncall.Replay, error) {

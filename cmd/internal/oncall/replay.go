@@ -71,12 +71,11 @@ type Frame struct {
 	// Window is the number of incidents that it held, which is fewer than were asked for if it is Clamped.
 	Window  int  `json:"window"`
 	Clamped bool `json:"clamped"`
-	// Until is the last moment of which it knew, unless it knew everything.
-	Until time.Time `json:"until,omitzero"`
 	Answer
 	// RecommendsFailingFix is set when [Replay.FailingFix] is the first thing to try.
-	RecommendsFailingFix bool `json:"recommends_failing_fix"`
-	WarnsOfFailingFix    bool `json:"warns_of_failing_fix"`
+	// These two are hindsight, and stay out of the JSON so that nothing later can alter it.
+	RecommendsFailingFix bool `json:"-"`
+	WarnsOfFailingFix    bool `json:"-"`
 }
 
 // ReplayDemo replays the demo history. It needs no bank.
@@ -171,7 +170,7 @@ func (s subject) replay(history *replay.History, bank string, request ReplayRequ
 	result := Replay{Total: s.total}
 	for i, seen := range history.Replay(s.question, request.Windows...) {
 		asked := request.Windows[i]
-		f := Frame{Window: seen.Window, Clamped: seen.Window < asked && asked != replay.All, Until: seen.Until, Answer: NewAnswer(seen.Advice)}
+		f := Frame{Window: seen.Window, Clamped: seen.Window < asked && asked != replay.All, Answer: NewAnswer(seen.Advice)}
 		f.Bank, f.Demo, f.Remembered, f.Alerts = bank, bank == config.DemoBank, seen.Window, s.alerts
 		f.Warnings = append(f.Warnings, request.Warnings...)
 		if f.Clamped {

@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"dejavu/cmd/internal/oncall"
@@ -94,7 +93,11 @@ func (p *Printer) scoreTable(b oncall.Backtest) {
 		{"Fixes wrongly warned against", "with a recorded fix", func(s replay.Score) replay.Ratio { return s.FixAvoided }},
 	}
 	rows := [][]string{{"", p.bold("dejavu"), p.bold("generic"), p.bold("commonest")}, {"", "", p.bold("advice"), p.bold("fix")}}
-	digits := len(fmt.Sprint(max(b.Incidents, b.Dejavu.Warned.Of)))
+	most, share := max(b.Incidents, b.Dejavu.Warned.Of), len(" 100%")
+	if most < replay.Enough {
+		share = 0
+	}
+	digits := len(fmt.Sprint(most))
 	for _, m := range measures {
 		of := m.pick(b.Dejavu).Of
 		if of == 0 {
@@ -102,26 +105,25 @@ func (p *Printer) scoreTable(b oncall.Backtest) {
 		}
 		row := []string{m.name}
 		for _, score := range []replay.Score{b.Dejavu, b.Generic, b.Commonest} {
-			row = append(row, fmt.Sprintf("%*d %4s", digits, m.pick(score).Count, percentOf(m.pick(score))))
+			row = append(row, fmt.Sprintf("%*d%*s", digits, m.pick(score).Count, share, percentOf(m.pick(score))))
 		}
 		row[1] = p.accent(row[1])
 		rows = append(rows, row, []string{p.faint(fmt.Sprintf("  of %d %s", of, m.of))})
 	}
-	cell := max(digits+5, len("commonest"))
+	cell := max(digits+share, len("commonest"))
 	label := 0
 	for _, row := range rows {
 		label = max(label, width(row[0]))
 	}
 	label = min(label, p.Width-3*(cell+2))
 	for _, row := range rows {
-		lines := []string{row[0]}
+		lines := row[:1]
 		if len(row) > 1 {
 			lines = wrap(row[0], label)
 		}
-		line := pad(lines[0], label)
-		for _, text := range row[1:] {
-			line += spaces(cell+2-width(text)) + text
+		for i, text := range row[1:] {
+			lines[0] = pad(lines[0], label+(i+1)*(cell+2)-width(text)) + text
 		}
-		p.line(strings.Join(slices.Concat([]string{line}, lines[1:]), "\n"))
+		p.line(strings.Join(lines, "\n"))
 	}
 }

@@ -58,7 +58,7 @@ func learningCurve(b oncall.Backtest) (curve, bool) {
 }
 
 func (p *Printer) curve(c curve) {
-	const steps, axis, widest = 10, len("100% |"), 64
+	const steps, axis, widest = 10, len("100% |"), 60
 	marks := []string{p.accent("●"), p.faint("·"), p.notice("+")}
 	columns := max(20, min(p.Width-axis, widest))
 	var grid [steps + 1][]string

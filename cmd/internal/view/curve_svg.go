@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"math"
+	"slices"
 
 	"dejavu/cmd/internal/oncall"
 )
@@ -87,12 +88,12 @@ func roundStep(n int) int {
 
 func (svg *picture) plot(c curve) {
 	const legendY, legendStep = 80, 160
-	for i := len(c.series) - 1; i >= 0; i-- { // dejavu's line lies on top
+	for i, s := range slices.Backward(c.series) { // dejavu's line lies on top
 		x := plotLeft + i*legendStep
 		fmt.Fprintf(svg, `<path class="series s%d" d="M%d %dh28"/>`+"\n", i, x, legendY)
-		svg.text(float64(x+36), legendY+4, "start", c.series[i].name)
+		svg.text(float64(x+36), legendY+4, "start", s.name)
 		fmt.Fprintf(svg, `<polyline class="series s%d" points="`, i)
-		for _, point := range c.series[i].points {
+		for _, point := range s.points {
 			fmt.Fprintf(svg, "%.1f,%.1f ", plotX(point.incidents, c.incidents), plotY(point.share))
 		}
 		svg.WriteString("\"/>\n")
