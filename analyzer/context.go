@@ -13,7 +13,7 @@ type today struct {
 	// details are the terms of the description that not every alert of the kind has, such as a log line's.
 	details []uint32
 	// usual are the terms that are part of the kind's own wording.
-	usual map[uint32]bool
+	usual []uint32
 	// changes are the recent changes, each with only its telling files.
 	changes []incident.Change
 	// tried are the verdicts so far.
@@ -26,31 +26,63 @@ type today struct {
 type context struct {
 	sameService, otherService, otherEnvironment bool
 	// details is how alike the two descriptions are beyond the kind's wording. It is 1 when neither adds anything.
-	details    float64
+	details float64
+	// hasDetails is set when its description adds anything.
+	hasDetails bool
 	sameChange bool
 	// sameFailures counts today's failed actions that failed there too, and contradictions those that worked there.
 	sameFailures, contradictions int
 }
 
 func (c *corpus) newToday(q Question, found *recollection, cases []*pastCase) today {
-	t := today{service: q.Alert.Subject(), environment: q.Alert.Environment(), usual: map[uint32]bool{}, alert: q.Alert, query: found.query}
-	if t.tried = q.Tried; q.Current != nil {
+	t := today{service: q.Alert.Subject(), environment: q.Alert.Environment(), tried: q.Tried, alert: q.Alert, query: found.query}
+	if q.Current != nil {
 		t.tried = slices.Concat(q.Current.Actions, q.Tried)
 	}
-	matches := found.matches()
-	for _, match := range matches {
-		for _, term := range match.terms {
-			typical := max(term.share[nameFace], term.share[titleFace]) > 0 || term.place || match.Size > 1 && match.named && term.share[leadFace] > 0.8
-			if typical && !term.pair {
-				t.usual[incident.Fingerprint(term.text)] = true
+	if len(cases) == 0 {
+		return t
+	}
+	details := incident.Details(q.Alert.Description)
+	t.usual = usualTerms(found, details, cases)
+	t.details = slices.DeleteFunc(details, t.isUsual)
+	t.changes = c.tellingChanges(q.Alert.Changes, found.matches())
+	return t
+}
+
+// usualTerms returns the fingerprints of a kind's own wording, sorted: its
+// headlines, its places, and what nearly every description by its rule says.
+func usualTerms(found *recollection, details []uint32, cases []*pastCase) []uint32 {
+	var usual []uint32
+	for _, match := range append(found.matches(), &candidate{wording: found.query}) {
+		for i := range match.terms {
+			if t := &match.terms[i]; !t.pair && (t.heads() || t.place) {
+				usual = append(usual, incident.Fingerprint(t.text))
 			}
 		}
 	}
-	t.details = slices.DeleteFunc(incident.Details(q.Alert.Description), func(detail uint32) bool { return t.usual[detail] })
-	if len(cases) > 0 {
-		t.changes = c.tellingChanges(q.Alert.Changes, matches)
+	const enough = 20
+	var described [][]uint32
+	if found.query.named {
+		described = append(described, details)
 	}
-	return t
+	for _, c := range cases {
+		if c.match.named && len(described) < enough {
+			described = append(described, c.Details)
+		}
+	}
+	counts := map[uint32]int{}
+	for _, detail := range slices.Concat(described...) {
+		if counts[detail]++; 10*counts[detail] >= 9*len(described) {
+			usual = append(usual, detail)
+		}
+	}
+	slices.Sort(usual)
+	return slices.Compact(usual)
+}
+
+func (t *today) isUsual(detail uint32) bool {
+	_, found := slices.BinarySearch(t.usual, detail)
+	return found
 }
 
 // tellingChanges leaves out the files that change all the time, by the
@@ -95,9 +127,14 @@ func (h *history) weigh(actions *incident.Actions) {
 				}
 			}
 		}
-		days := float64(h.cases[0].OpenedAt.Unix()-c.OpenedAt.Unix()) / (24 * 60 * 60)
-		recency := math.Exp2(-min(days/p("halflife", 180), 6) - min(float64(judged)/p("halfcount", 10), 6))
-		c.weight = recency * c.context.factor() * math.Pow(c.match.score, p("mpow", 2))
+		// A case's weight halves every 90 days and every 8 later cases, but never vanishes.
+		const mostHalvings = 6
+		days := float64(h.cases[0].OpenedAt.Unix()-c.OpenedAt.Unix()) / secondsPerDay
+		halvings := min(days/90, mostHalvings) + min(float64(judged)/8, mostHalvings)
+		if h.today.sharesDetails(c) && !c.otherService {
+			halvings /= 2 // such cases are few, and nothing newer speaks for them
+		}
+		c.weight = math.Exp2(-halvings) * c.factor() * c.match.score * c.match.score
 		if len(c.Verdicts) > 0 && !c.otherService {
 			judged++
 		}
@@ -113,7 +150,7 @@ func (t *today) compare(c *pastCase) context {
 	}
 	var own, shared int
 	for _, detail := range c.Details {
-		if !t.usual[detail] {
+		if !t.isUsual(detail) {
 			own++
 			if _, found := slices.BinarySearch(t.details, detail); found {
 				shared++
@@ -123,6 +160,7 @@ func (t *today) compare(c *pastCase) context {
 	if total := own + len(t.details); total > 0 {
 		x.details = 2 * float64(shared) / float64(total)
 	}
+	x.hasDetails = own > 0
 	x.sameChange = slices.ContainsFunc(t.changes, func(change incident.Change) bool {
 		return slices.ContainsFunc(change.Files, c.followedChangeTo)
 	})
@@ -135,12 +173,15 @@ func (c *pastCase) followedChangeTo(file string) bool {
 
 // factor returns how much more, or less, a case counts for its context.
 func (x context) factor() float64 {
-	factor := math.Pow(p("detail", 4), x.details*x.details) * math.Pow(4, float64(x.sameFailures)) * math.Pow(0.25, float64(x.contradictions))
+	factor := math.Exp2(2 * float64(x.sameFailures-x.contradictions))
+	if x.hasDetails {
+		factor *= 0.7 * math.Exp2(2*x.details*x.details)
+	}
 	switch {
 	case x.sameService:
-		factor *= p("sameservice", 2)
+		factor *= 2
 	case x.otherService:
-		factor *= p("otherservice", 0.3)
+		factor *= 0.15
 	}
 	if x.otherEnvironment {
 		factor *= 0.5

@@ -69,10 +69,10 @@ func (c *corpus) spread(term string) int {
 func (c *corpus) weight(term string) float64 {
 	weight, ok := c.weights[term]
 	if !ok {
-		rarity := math.Log((float64(c.census.Profiles) + p("imagined", 20)) / (float64(c.spread(term)) + p("smooth", 1)))
-		weight = math.Pow(rarity, p("power", 1.5))
-		if isBland(term) {
-			weight *= p("bland", 0.5)
+		const imagined = 100
+		rarity := math.Log(float64(c.census.Profiles+imagined) / float64(c.spread(term)+1))
+		if weight = rarity * math.Sqrt(rarity); isBland(term) {
+			weight *= 0.4
 		}
 		c.weights[term] = weight
 	}
@@ -84,7 +84,8 @@ func isBland(stem string) bool {
 	switch stem {
 	case "high", "error", "fail", "issu", "problem", "incid", "servic", "instanc", "rate", "number", "count",
 		"last", "past", "minut", "second", "hour", "valu", "threshold", "abov", "over", "more", "too", "mani",
-		"indic", "detect", "report", "investig", "check", "like", "usual", "mean", "caus", "due", "see":
+		"indic", "detect", "report", "investig", "check", "like", "usual", "mean", "caus", "due", "see",
+		"greater", "less", "exceed", "percent", "reach", "use", "note", "one", "occur":
 		return true
 	}
 	return false

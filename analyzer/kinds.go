@@ -15,13 +15,13 @@ func SameKind(memory Memory, a, b incident.Alert) bool {
 	if first.Signature == second.Signature {
 		return true
 	}
-	if alike := compare(first, second); alike.same() && alike.score >= p("sure", 0.8) && (!first.named || !second.named) {
+	if alike := compare(first, second); alike.same() && alike.score >= sure && (!first.named || !second.named) {
 		return true
 	}
 	surely := func(w *wording) []incident.Signature {
 		signatures := []incident.Signature{w.Signature}
 		for _, match := range c.recall(w).matches() {
-			if match.score >= p("sure", 0.8) {
+			if match.score >= sure {
 				signatures = append(signatures, match.Signature)
 			}
 		}

@@ -25,7 +25,7 @@ var families = [...]family{
 		[3]string{"Block the source addresses", "Check the access logs for requests that succeeded", "Close the exposed ports or paths"}},
 	{"certif,x509,tls handshak",
 		[3]string{"Check the certificate's expiry and chain", "Renew the certificate", "Reload the servers that hold it"}},
-	{"dns,nxdomain,servfail,coredn,such host,name resolut",
+	{"dns,nxdomain,servfail,coredn,not host,name resolut",
 		[3]string{"Query each resolver directly", "Roll back the last DNS change", "Restart the resolver"}},
 	{"crash loop,crashloop,crashloopbackoff,back off,restart loop,keep restart",
 		[3]string{"Read the logs of the previous container", "Roll back the last deploy", "Check its config, secrets and probes"}},

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"time"
-
-	"dejavu/incident"
 )
 
 // A ruling says why a candidate is, or is not, of the alert's kind.
@@ -26,6 +24,11 @@ const (
 )
 
 func (r ruling) matched() bool { return r >= sameName }
+
+// aboutAsNear is the part of the nearest wording's score from which another is its equal.
+const aboutAsNear = 0.75
+
+const secondsPerDay = 24 * 60 * 60
 
 // A candidate is a remembered wording beside the alert.
 type candidate struct {
@@ -52,16 +55,16 @@ func (c *corpus) recall(query *wording) *recollection {
 	}
 	r.search(c, query)
 	r.sort()
+	r.doubtNearest()
 
-	if rule := r.rule(c); rule != nil {
-		if rule.Signature != query.Signature || rule.Size > 1 {
-			r.search(c, rule)
-		}
+	switch rule := r.rule(c); {
+	case rule != nil:
+		r.search(c, rule)
 		r.gatherAround(rule)
-	} else if !query.named {
-		r.gatherAlike()
-	} else {
+	case query.named:
 		r.gatherAround(query)
+	default:
+		r.gatherAlike()
 	}
 	r.obey(c)
 	r.sort()
@@ -85,14 +88,16 @@ func (r *recollection) add(w *wording) *candidate {
 
 // search adds the wordings near one, for as long as it keeps finding its like.
 func (r *recollection) search(c *corpus, near *wording) {
-	patience := int(p("patience0", 40))
+	// How many unlike wordings in a row end the search, before and after one that is surely alike.
+	const atFirst, afterLike = 30, 6
+	patience := atFirst
 	for found := range c.shortlist(near) {
 		alike := r.add(found).likeness
 		if near != r.query {
 			alike = compare(near, found)
 		}
-		if alike.same() && alike.score >= p("sure", 0.8) {
-			patience = int(p("patience", 10))
+		if alike.same() && alike.score >= sure {
+			patience = afterLike
 		} else if patience--; patience == 0 {
 			return
 		}
@@ -108,8 +113,8 @@ func (r *recollection) sort() {
 		}
 	}
 	rank := func(c *candidate) float64 {
-		days := float64(newest.Unix()-c.LastSeen.Unix()) / (24 * 60 * 60)
-		return c.score * (1 + p("fresh", 0.1)/(1+days/p("freshdays", 30))*(1-c.score))
+		fortnights := float64(newest.Unix()-c.LastSeen.Unix()) / (14 * secondsPerDay)
+		return c.score * (1 + 0.2*(1-c.score)/(1+fortnights))
 	}
 	slices.SortFunc(r.candidates, func(a, b *candidate) int {
 		return cmp.Or(cmp.Compare(rank(b), rank(a)), bySignature(a.wording, b.wording))
@@ -127,6 +132,26 @@ func (r *recollection) nearest() *candidate {
 	return nil
 }
 
+// doubtNearest takes the nearest wording for a sibling when its headline has a word
+// that the alert lacks, and the alert has one that heads another near wording instead.
+func (r *recollection) doubtNearest() {
+	nearest := r.nearest()
+	if nearest == nil || !nearest.same() || nearest.score >= sure || nearest.lacking(nearest.headline(), r.query) < 0.1 {
+		return
+	}
+	rivals := r.candidates[:min(len(r.candidates), 5)]
+	for i := range r.query.terms {
+		word := &r.query.terms[i]
+		headedBy := func(rival *candidate) bool {
+			theirs := rival.find(word.text)
+			return theirs != nil && theirs.heads() && !theirs.place && rival.score >= 0.3*nearest.score
+		}
+		if word.heads() && r.query.isOdd(word, nearest.wording) && slices.ContainsFunc(rivals, headedBy) {
+			nearest.sibling, nearest.ruling = true, sibling
+		}
+	}
+}
+
 // rule returns the remembered wording with an alert name that the alert is an instance of, or nil.
 func (r *recollection) rule(c *corpus) *wording {
 	if r.query.named {
@@ -137,7 +162,7 @@ func (r *recollection) rule(c *corpus) *wording {
 		return nil
 	}
 	for _, other := range r.candidates {
-		if other.named && other.same() && (other == nearest || other.score >= nearest.score*p("rulenear", 0.8)) {
+		if other.named && other.same() && (other == nearest || other.score >= aboutAsNear*nearest.score) {
 			return other.wording
 		}
 	}
@@ -162,7 +187,7 @@ func (r *recollection) gatherAround(rule *wording) {
 			switch {
 			case c == nearest && !r.query.named:
 				c.ruling = sameWording
-			case !alike.same() || alike.score < p("join", 0.65):
+			case !alike.same() || alike.score < joinThreshold:
 			case r.hasNearerRule(c.wording, rule, alike.score):
 				c.ruling = nearerAnother
 			case c.same():
@@ -189,72 +214,10 @@ func (r *recollection) gatherAlike() {
 	for _, c := range r.candidates {
 		switch {
 		case !c.same():
-		case nearest.same() && !c.named && c.score >= nearest.score*p("alike", 0.75):
+		case nearest.same() && !c.named && c.score >= aboutAsNear*nearest.score:
 			c.ruling = sameWording
 		default:
 			c.ruling = nearerAnother
-		}
-	}
-}
-
-// obey applies people's links. The last word on a pair holds.
-func (r *recollection) obey(c *corpus) {
-	var links []incident.KindLink
-	for _, link := range c.corrections.Links {
-		links = append(slices.DeleteFunc(links, func(old incident.KindLink) bool {
-			return old.A == link.A && old.B == link.B || old.A == link.B && old.B == link.A
-		}), link, incident.KindLink{A: link.B, B: link.A, Same: link.Same})
-	}
-	if len(links) == 0 {
-		return
-	}
-	// Nearer wordings rule first, so of two that are kept apart the nearer stays.
-	r.sort()
-	queue := []*candidate{{wording: r.query, likeness: likeness{score: 1}, ruling: sameWording}}
-	queue = append(queue, r.candidates...)
-	for i := 0; i < len(queue); i++ {
-		for _, link := range links {
-			from := queue[i]
-			if link.A != from.Signature || link.B == link.A || link.B == r.query.Signature || !from.ruling.matched() {
-				continue
-			}
-			if other := c.bySignature(link.B); other == nil {
-				continue
-			} else if link.Same {
-				queue = append(queue, r.takeIn(c, other, from.score)...)
-			} else {
-				r.keepApart(other, from.wording)
-			}
-		}
-	}
-}
-
-// takeIn adds the kind of a wording that a person linked, and returns the candidates that it adds.
-func (r *recollection) takeIn(c *corpus, linked *wording, score float64) []*candidate {
-	if found := r.add(linked); found.ruling.matched() || found.ruling == keptApart {
-		return nil
-	}
-	unlinked := *c
-	unlinked.corrections = incident.Corrections{}
-	var added []*candidate
-	for _, theirs := range unlinked.recall(linked).candidates {
-		if !theirs.ruling.matched() {
-			continue
-		}
-		if ours := r.add(theirs.wording); !ours.ruling.matched() && ours.ruling != keptApart {
-			ours.ruling, ours.score = linkedByHand, max(ours.score, score*theirs.score*0.9)
-			added = append(added, ours)
-		}
-	}
-	return added
-}
-
-// keepApart rules out a wording, and those that are nearer to it than to the one that stays.
-func (r *recollection) keepApart(apart, stays *wording) {
-	r.add(apart).ruling = keptApart
-	for _, c := range r.candidates {
-		if c.ruling.matched() && compare(c.wording, apart).score > compare(c.wording, stays).score {
-			c.ruling = keptApart
 		}
 	}
 }
@@ -269,5 +232,5 @@ func (r *recollection) borderline() bool {
 	const margin = 0.1
 	nearest := r.nearest()
 	return nearest != nil && nearest.ruling != keptApart && nearest.ruling != linkedByHand &&
-		(nearest.ruling == sibling || math.Abs(nearest.score-threshold()) < margin)
+		(nearest.ruling == sibling || math.Abs(nearest.score-threshold) < margin)
 }

@@ -11,7 +11,6 @@ import (
 const (
 	maxDoFirst = 5
 	maxAvoid   = 5
-	maxLeads   = 4
 )
 
 // A tally is one action's verdicts over the incidents of a kind.
@@ -21,7 +20,9 @@ type tally struct {
 	worked, failed []outcome
 	// fixed and missed are the summed weights of the cases in which it worked and failed.
 	fixed, missed float64
-	triedToday    bool
+	// trust discounts its older successes for each failure since, as fixes stop working.
+	trust      float64
+	triedToday bool
 }
 
 type outcome struct {
@@ -50,17 +51,14 @@ func newRecord(past *history, actions *incident.Actions) *record {
 			key := actions.Key(verdicts[i].Action)
 			t := byKey[key]
 			if t == nil {
-				t = &tally{key: key, triedToday: r.triedToday(verdicts[i].Action)}
+				t = &tally{key: key, trust: 1, triedToday: r.triedToday(verdicts[i].Action)}
 				byKey[key], r.tallies = t, append(r.tallies, t)
 			}
-			if verdicts[i].Worked {
-				t.worked, t.fixed = append(t.worked, outcome{c, &verdicts[i]}), t.fixed+c.weight
-			} else {
-				t.failed, t.missed = append(t.failed, outcome{c, &verdicts[i]}), t.missed+c.weight
-			}
+			t.add(outcome{c, &verdicts[i]})
 		}
 	}
-	slices.SortStableFunc(r.tallies, func(a, b *tally) int { return cmp.Compare(b.merit(), a.merit()) })
+	// Not by worked ÷ tried, which flatters a fallback that is tried only when the usual fix has failed.
+	slices.SortStableFunc(r.tallies, func(a, b *tally) int { return cmp.Or(cmp.Compare(b.fixed, a.fixed), cmp.Compare(a.missed, b.missed)) })
 	return r
 }
 
@@ -68,15 +66,21 @@ func (r *record) triedToday(action string) bool {
 	return slices.ContainsFunc(r.today.tried, func(v incident.Verdict) bool { return r.actions.Same(v.Action, action) })
 }
 
-// merit is the weight of the cases that the action fixed, marked down for those in which it failed.
-// It is not worked ÷ tried, which flatters a fallback that is tried only when all else has failed.
-func (t *tally) merit() float64 {
-	return t.fixed * (t.fixed + p("mk", 0.5)*t.missed) / (t.fixed + t.missed)
+// add counts an outcome that is older than those before it.
+func (t *tally) add(o outcome) {
+	if o.verdict.Worked {
+		t.worked, t.fixed = append(t.worked, o), t.fixed+o.in.weight*t.trust
+		return
+	}
+	t.failed, t.missed = append(t.failed, o), t.missed+o.in.weight
+	if !o.in.otherService {
+		t.trust *= 0.8
+	}
 }
 
-// useless reports whether the action (almost) never worked.
+// useless reports whether the action (almost) never worked, by the bare counts and by weight.
 func (t *tally) useless() bool {
-	return float64(len(t.worked)) <= p("almost", 0.2)*float64(len(t.worked)+len(t.failed)) && t.fixed <= p("almostw", 0.25)*(t.fixed+t.missed)
+	return 4*len(t.worked) <= len(t.failed) && 3*t.fixed <= t.missed
 }
 
 func (t *tally) harmful() bool {
@@ -90,9 +94,7 @@ func (r *record) suggestions() (doFirst, avoid []Suggestion) {
 	for _, t := range r.tallies {
 		switch {
 		case t.useless() || t.harmful() && len(t.worked) < len(t.failed):
-			if t.harmful() || t.missed >= p("minmiss", 0)*r.total {
-				bad = append(bad, t)
-			}
+			bad = append(bad, t)
 		case !t.triedToday:
 			good = append(good, t)
 		}
@@ -178,41 +180,6 @@ func (t *tally) command() *Command {
 	}
 	in := best.in
 	return &Command{Text: best.verdict.Command, Incident: in.ID, Service: in.service, Environment: in.Environment, At: in.OpenedAt}
-}
-
-// leads returns the proposals of the matches that the record says nothing about:
-// those said to have worked first, and of those the most often said.
-func (r *record) leads(past *history) []Lead {
-	type mentioned struct {
-		Lead
-		weight float64
-	}
-	var all []*mentioned
-	byKey := map[string]*mentioned{}
-	for _, c := range past.cases {
-		for i, proposal := range c.Leads {
-			key := r.actions.Key(proposal.Action)
-			if r.triedToday(proposal.Action) || slices.ContainsFunc(r.tallies, func(t *tally) bool { return t.key == key }) {
-				continue
-			}
-			lead := Lead{Action: proposal.Action, Worked: proposal.Worked, Quote: proposal.Quote, Incident: c.ID, From: c.Key}
-			if byKey[key] == nil {
-				byKey[key] = &mentioned{Lead: lead}
-				all = append(all, byKey[key])
-			}
-			byKey[key].weight += c.score() / float64(1+i) // an incident's proposals come best first
-		}
-	}
-	slices.SortStableFunc(all, func(a, b *mentioned) int {
-		return cmp.Or(trueFirst(a.Worked, b.Worked), cmp.Compare(b.weight, a.weight))
-	})
-	leads, shown := []Lead{}, map[bool]int{}
-	for _, lead := range all {
-		if shown[lead.Worked]++; lead.Worked && shown[true] <= maxLeads || !lead.Worked && shown[false] <= maxLeads/2 {
-			leads = append(leads, lead.Lead)
-		}
-	}
-	return leads
 }
 
 // rulesOut returns a test for the generic steps that the record, today's verdicts or a lead already speak of.

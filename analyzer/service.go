@@ -33,13 +33,12 @@ func mentions(title string) []mention {
 	return found
 }
 
-// namedIn returns the service that a title names, or "". Of several it takes
+// namedIn returns the service that the words of a title name, or "". Of several it takes
 // the most plainly marked, then the longest, then the last.
-func (s serviceNames) namedIn(title string) string {
+func (s serviceNames) namedIn(words []mention) string {
 	const maxWords = 3
 	var best string
 	var bestRank int
-	words := mentions(title)
 	for i, first := range words {
 		name := first.name
 		for n := 1; n <= maxWords && i+n <= len(words); n++ {
@@ -78,7 +77,7 @@ func looksLikeService(name string) bool {
 // withService fills in the service of an alert that names it only in its text.
 func (c *corpus) withService(alert incident.Alert) incident.Alert {
 	if alert.Subject() == "" {
-		alert.Service = c.services.namedIn(alert.Title)
+		alert.Service = c.services.namedIn(mentions(alert.Title))
 	}
 	return alert
 }

@@ -3,7 +3,6 @@ package analyzer
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"dejavu/incident"
 )
@@ -13,10 +12,16 @@ type face int
 
 const (
 	nameFace  face = iota // the rule's name
-	titleFace             // the title
-	leadFace              // the first line of the description
+	titleFace             // the title's first sentence
+	leadFace              // the description's first sentence
 	wholeFace             // all of the alert
 	faceCount
+)
+
+// The shares of a profile's incidents below which a term is left out, and from which it is part of the wording.
+const (
+	rare    = 0.05
+	typical = 0.6
 )
 
 // A wording is a profile with its terms weighed.
@@ -34,72 +39,69 @@ type wording struct {
 }
 
 type term struct {
-	text string
-	// hash passes over spaces, so that the pair "crash loop" meets the word "crashloop".
-	hash   uint32
-	pair   bool
-	place  bool // it says where the trouble is, not what it is
+	text   string
 	weight float64
-	// share is how typical the term is of each face, from 0 to 1.
-	share [faceCount]float32
-	// known is how far the term counts as present when another wording has it.
-	known float32
+	// hash passes over spaces, so that the pair "crash loop" meets the word "crashloop".
+	hash  uint32
+	pair  bool
+	place bool // it says where the trouble is, not what it is
+	// share is how typical the term is of each face, and presence how far it
+	// counts as being there when another wording has it. Both run from 0 to 1.
+	share, presence [faceCount]float32
 }
 
-// rare is the share of a profile's incidents below which a term is not typical of it.
-const rare = 0.05
-
 func (c *corpus) newWording(profile incident.Profile) *wording {
-	w := &wording{Profile: profile, text: profile.Title, service: c.services.namedIn(profile.Title), terms: make([]term, 0, len(profile.Terms))}
-	serviceTerms, placeTerms := incident.Terms(w.service), markedTerms(profile.Title)
-	size := float32(profile.Size)
-	for _, t := range profile.Terms {
-		count := &t.Count
-		if count[incident.AsTag] > 0 {
+	title := mentions(profile.Title)
+	w := &wording{Profile: profile, text: profile.Title, service: c.services.namedIn(title), terms: make([]term, 0, len(profile.Terms))}
+	serviceTerms, placeTerms := incident.Terms(w.service), markedTerms(title)
+	for i := range profile.Terms {
+		counted := &profile.Terms[i]
+		if counted.Count[incident.AsTag] > 0 {
 			continue
 		}
-		w.named = w.named || count[incident.InName] > 0
-		next := term{text: t.Text, hash: hashWithoutSpaces(t.Text), pair: t.IsPair()}
-		name, title, lead := float32(count[incident.InName])/size, float32(count[incident.InTitle])/size, float32(count[incident.InLead])/size
-		body := float32(count[incident.InBody]) / size
-		whole := max(name, title, lead*float32(p("lead", 0.6)), body*float32(p("body", 0.3)))
-		if max(name, title) > 0 && max(lead, body) > 0 {
-			whole *= float32(p("twice", 1))
-		}
-		next.share = [faceCount]float32{name, title, lead, whole}
-		next.known = min(1, 2*max(name, title, lead*float32(p("klead", 0.5)), body*float32(p("kbody", 0.4)), float32(count[incident.InStory])/size*0.2))
-		if whole >= rare && !next.pair {
-			next.weight = c.weight(t.Text)
-			switch {
-			case name > 0:
-			case count[incident.InService] > 0 || slices.Contains(serviceTerms, t.Text):
-				next.weight, next.place = next.weight*p("service", 0.1), true
-			case slices.Contains(placeTerms, t.Text):
-				next.weight, next.place = next.weight*p("place", 0.6), true
+		t := newTerm(counted, profile.Size)
+		w.named = w.named || t.share[nameFace] > 0
+		if t.share[wholeFace] >= rare && !t.pair {
+			switch t.weight = c.weight(t.text); {
+			case t.share[nameFace] > 0:
+			case counted.Count[incident.InService] > 0 || slices.Contains(serviceTerms, t.text):
+				t.weight, t.place = t.weight*0.1, true // the same service alone is nothing
+			case slices.Contains(placeTerms, t.text):
+				t.weight, t.place = t.weight*0.6, true
 			}
 		}
-		for f, share := range next.share {
-			if next.pair {
+		for f, share := range t.share {
+			if t.pair {
 				w.pairs[f] += float64(share)
 			} else {
-				w.mass[f] += next.weight * float64(share)
+				w.mass[f] += t.weight * float64(share)
 			}
 		}
-		w.terms = append(w.terms, next)
+		w.terms = append(w.terms, t)
 	}
 	slices.SortFunc(w.terms, func(a, b term) int { return cmp.Compare(a.hash, b.hash) })
 	return w
 }
 
+func newTerm(counted *incident.Term, incidents int) term {
+	in := func(field incident.Field) float32 { return float32(counted.Count[field]) / float32(incidents) }
+	name, title, lead, body := in(incident.InName), in(incident.InTitle), in(incident.InLead), in(incident.InBody)
+	return term{
+		text: counted.Text, hash: hashWithoutSpaces(counted.Text), pair: counted.IsPair(),
+		share:    [faceCount]float32{name, title, lead, max(name, title, 0.6*lead, 0.45*body)},
+		presence: [faceCount]float32{name, min(1, 2*title), min(1, 2*lead), min(1, max(name, 2*title, lead, body, 0.4*in(incident.InStory)))},
+	}
+}
+
 // markedTerms returns the terms of the words that a title marks as places.
-func markedTerms(title string) []string {
-	var names []string
-	for _, m := range mentions(title) {
+func markedTerms(title []mention) []string {
+	var terms []string
+	for _, m := range title {
 		if m.marked {
-			names = append(names, m.name)
+			terms = append(terms, incident.Terms(m.name)...)
 		}
 	}
-	return incident.Terms(strings.Join(names, " "))
+	return terms
 }
 
 // hashWithoutSpaces is FNV-1a.
@@ -113,16 +115,28 @@ func hashWithoutSpaces(text string) uint32 {
 	return hash
 }
 
-// find returns the word with a text, or nil.
+// find returns the term with a text, or nil.
 func (w *wording) find(text string) *term {
-	i, _ := slices.BinarySearchFunc(w.terms, hashWithoutSpaces(text), func(t term, hash uint32) int { return cmp.Compare(t.hash, hash) })
-	for ; i < len(w.terms) && w.terms[i].hash == hashWithoutSpaces(text); i++ {
+	hash := hashWithoutSpaces(text)
+	i, _ := slices.BinarySearchFunc(w.terms, hash, func(t term, hash uint32) int { return cmp.Compare(t.hash, hash) })
+	for ; i < len(w.terms) && w.terms[i].hash == hash; i++ {
 		if w.terms[i].text == text {
 			return &w.terms[i]
 		}
 	}
 	return nil
 }
+
+// headline returns the face that names the trouble.
+func (w *wording) headline() face {
+	if w.named {
+		return nameFace
+	}
+	return titleFace
+}
+
+// heads reports whether the term is typical of the name or the title.
+func (t *term) heads() bool { return max(t.share[nameFace], t.share[titleFace]) >= 0.5 }
 
 // count returns the number of the profile's incidents, less duplicates.
 func (w *wording) count() int { return w.Size - w.Duplicates }

@@ -31,9 +31,9 @@ type Field uint8
 // The fields of a profile.
 const (
 	InName    Field = iota // the name of the rule that fired
-	InTitle                // the title, less that name
-	InLead                 // the first line of the description
-	InBody                 // the rest of the description
+	InTitle                // the title's first sentence, less that name
+	InLead                 // the description's first sentence
+	InBody                 // the rest of both
 	InStory                // the root cause, notes and actions
 	InService              // the service's name
 	AsTag                  // not a word: see [ServiceTag] and [FileTag]
@@ -106,14 +106,14 @@ func (a Alert) profile(story string) Profile {
 		title = strings.Replace(title, name, "", 1)
 	}
 	lead, body, _ := strings.Cut(strings.TrimSpace(a.Description), "\n")
-	titleTerms, leadTerms := Terms(title), Terms(lead)
-	cut := min(len(leadTerms), maxHeadline)
+	titleTerms, titleRest := firstSentence(title)
+	leadTerms, leadRest := firstSentence(lead)
 
 	var bag termBag
 	bag.addPhrase(InName, Terms(name))
 	bag.addPhrase(InTitle, titleTerms)
-	bag.addPhrase(InLead, leadTerms[:cut])
-	bag.add(InBody, append(leadTerms[cut:], Terms(body)...), maxBody)
+	bag.addPhrase(InLead, leadTerms)
+	bag.add(InBody, slices.Concat(titleRest, leadRest, Terms(body)), maxBody)
 	bag.add(InStory, Terms(story), maxStory)
 	if subject := a.Subject(); subject != "" {
 		bag.add(InService, Terms(subject), maxHeadline)
@@ -131,6 +131,7 @@ func (a Alert) profile(story string) Profile {
 	case name != "":
 		bag.addTag(NameTag, nameKey(name))
 	case len(titleTerms) > 0:
+		titleTerms = append(titleTerms, titleRest...)
 		slices.Sort(titleTerms)
 		signature = KeyOf("terms", strings.Join(slices.Compact(titleTerms), " "))
 	default:
@@ -138,6 +139,18 @@ func (a Alert) profile(story string) Profile {
 		bag.addTag(NameTag, words.Literal(a.Title)) // it has no terms to be found by
 	}
 	return Profile{Signature: Signature(signature), Title: a.Title, LastSeen: a.StartedAt.Truncate(time.Second), Size: 1, Terms: bag.sorted()}
+}
+
+// firstSentence returns the terms of as many of a line's sentences as it takes to say something, and those of the rest.
+func firstSentence(line string) (first, rest []string) {
+	const enough = 4
+	for line != "" && len(first) < enough {
+		var sentence string
+		sentence, line, _ = strings.Cut(line, ". ")
+		first = append(first, Terms(sentence)...)
+	}
+	cut := min(len(first), maxHeadline)
+	return first[:cut:cut], append(first[cut:], Terms(line)...)
 }
 
 // nameKey returns one spelling for "HighErrorRate", "high_error_rate" and "High error rate".

@@ -111,7 +111,9 @@ func IsFiller(word string) bool {
 		"will", "would", "can", "could", "should", "may", "might", "must",
 		"it", "its", "this", "that", "these", "those", "there", "which", "what", "who", "whether",
 		"i", "we", "our", "us", "you", "your", "my", "they", "their", "them",
-		"some", "any", "also", "just", "very", "please", "again", "still", "now", "currently":
+		"some", "any", "also", "just", "very", "please", "again", "still", "now", "currently",
+		"thus", "however", "because", "since", "either", "both", "each", "other", "only", "such", "well", "how", "why",
+		"probably", "likely", "usually", "potentially", "possibly", "ll", "re", "ve", "etc", "within", "until":
 		return true
 	}
 	return false

@@ -19,7 +19,20 @@ func Split(text string) []string {
 	words := make([]string, 0, len(text)/6+1)
 	for field := range strings.FieldsSeq(text) {
 		if !strings.Contains(field, "://") {
-			words = appendField(words, field)
+			words = joinNegation(appendField(words, field))
+		}
+	}
+	return words
+}
+
+// joinNegation spells a closing "not healthy" as "unhealthy".
+func joinNegation(words []string) []string {
+	if n := len(words); n >= 2 && words[n-2] == "not" {
+		switch last := words[n-1]; last {
+		case "healthy", "available", "reachable", "responsive", "stable":
+			return append(words[:n-2], "un"+last)
+		case "up":
+			return append(words[:n-2], "down")
 		}
 	}
 	return words
