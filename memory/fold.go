@@ -89,7 +89,7 @@ func (f *folded) apply(e *entry) {
 	default:
 		return
 	}
-	f.Unattended = f.Unattended && (e.Type == opened || e.Type == alerted || e.Type == offered)
+	f.Unattended = f.Unattended && (e.Type == opened || e.Type == alerted || e.Type == offered || e.Type == proposed || e.Type == reviewed)
 	f.touched = latest(f.touched, says.At)
 }
 

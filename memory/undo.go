@@ -113,6 +113,11 @@ func (e *entry) gist() string {
 		return says.Record.Title
 	case judged:
 		return says.Verdict.Action + ": " + string(says.Verdict.Outcome())
+	case proposed:
+		if len(says.Proposals) == 0 {
+			return ""
+		}
+		return says.Proposals[0].Action + ": " + string(says.Proposals[0].Verdict().Outcome())
 	case reviewed, findingReviewed:
 		return string(says.Decision)
 	case factAdded:
