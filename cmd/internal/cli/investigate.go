@@ -29,6 +29,7 @@ type investigateOptions struct {
 	inquiry      oncall.Inquiry
 	scenario, at string
 	narrate      bool
+	budget       budget
 }
 
 func newInvestigate(a *app) *cobra.Command {
@@ -62,7 +63,10 @@ alert, and makes that the current incident for "dejavu verdict".`,
 	flags.BoolVar(&opts.inquiry.Explain, "explain", false, "show the scores and weights")
 	flags.BoolVar(&opts.narrate, "narrate", false, "add a briefing from the configured model")
 	flags.StringVar(&opts.scenario, "scenario", "", "ask the demo bank about the alert with this `NAME`")
+	flags.Var(&opts.budget, "budget", "answer for a language model, in about this many `TOKENS` at most")
 	exclusive(cmd, "file", "scenario")
+	exclusive(cmd, "budget", "explain")
+	exclusive(cmd, "budget", "narrate")
 	return cmd
 }
 
@@ -93,6 +97,9 @@ func (a *app) investigate(ctx context.Context, opts investigateOptions, args []s
 	if len(answers) == 0 && err == nil {
 		a.aside().Say("No alert to answer: %s.", strings.TrimSuffix(cmp.Or(read.Nothing, "it ends an alert that this bank has not seen"), "."))
 		return nil
+	}
+	if opts.budget > 0 {
+		return cmp.Or(a.printBrief(desk, answers, opts.budget), err)
 	}
 	return cmp.Or(a.printWithModel(ctx, desk, answers, opts.narrate), err)
 }

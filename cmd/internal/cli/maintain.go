@@ -31,7 +31,7 @@ func (a *app) maintainAfter(cmd *cobra.Command, code int) {
 	case "maintain", cobra.ShellCompRequestCmd:
 		return
 	}
-	for _, flag := range []string{"dry-run", "no-memory"} {
+	for _, flag := range []string{"dry-run", "no-memory", "read-only"} {
 		if set, _ := cmd.Flags().GetBool(flag); set { // these promise to write nothing
 			return
 		}

@@ -85,6 +85,8 @@ what to avoid, with the counts and the incidents behind them. It never runs a fi
 	)
 	addGroup(root, "Share and keep:",
 		newSync(a),
+		newServe(a),
+		newMCP(a),
 		newMaintain(a),
 		newExport(a),
 		newBank(a),

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"runtime"
 	"runtime/debug"
 
@@ -22,18 +23,20 @@ func newVersion(a *app) *cobra.Command {
 	}
 }
 
-// version describes the build. Without a release it falls back to what Go recorded.
+// buildVersion returns the release, or else what Go recorded.
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(release, info.Main.Version, "(devel)")
+	}
+	return cmp.Or(release, "(devel)")
+}
+
+// version describes the build.
 func (a *app) version() error {
 	build := struct {
 		Version  string `json:"version"`
 		Go       string `json:"go"`
 		Platform string `json:"platform"`
-	}{release, runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}
-	if release == "" {
-		build.Version = "(devel)"
-		if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-			build.Version = info.Main.Version
-		}
-	}
+	}{buildVersion(), runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}
 	return a.print(build, func(p *view.Printer) { p.Say("dejavu %s (%s %s)", build.Version, build.Go, build.Platform) })
 }
