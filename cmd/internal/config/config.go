@@ -40,6 +40,8 @@ type Config struct {
 	Remote string `yaml:"remote"`
 	// Maintenance lets syncs and backups run in the background.
 	Maintenance bool `yaml:"maintenance"`
+	// Serve sets up the web site and the receiver of webhooks.
+	Serve Serve `yaml:"serve"`
 }
 
 // Paths is one path or a list of them.
@@ -72,6 +74,7 @@ func Load(getenv func(string) string) (Config, error) {
 		c = Config{Home: home}
 	}
 	c.Model.complete(getenv)
+	c.Serve.complete(home, getenv)
 	c.Bank = cmp.Or(getenv("DEJAVU_BANK"), c.Bank, DefaultBank)
 	c.Author = cmp.Or(getenv("DEJAVU_AUTHOR"), c.Author, getenv("USER"), getenv("LOGNAME"), getenv("USERNAME"), "oncall")
 	c.Remote = cmp.Or(getenv("DEJAVU_REMOTE"), c.Remote)
