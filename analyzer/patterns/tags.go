@@ -117,7 +117,7 @@ func (g *tagging) named(t *trouble, name string) *tag {
 	return nil
 }
 
-// commonLabels returns the commonest label names but the alert's name, which is its kind.
+// commonLabels returns the commonest label names, less those that only repeat what the rule that fired says of itself.
 func commonLabels(troubles []*trouble) []string {
 	uses := map[string]int{}
 	for _, t := range troubles {
@@ -125,7 +125,9 @@ func commonLabels(troubles []*trouble) []string {
 			uses[name]++
 		}
 	}
-	delete(uses, incident.NameLabel)
+	for _, name := range []string{incident.NameLabel, "severity", "priority"} {
+		delete(uses, name)
+	}
 	names := slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], strings.Compare(a, b)) })
 	names = first(names, maxLabels)
 	slices.Sort(names)

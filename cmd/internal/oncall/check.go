@@ -93,8 +93,8 @@ func (c Changeset) paths(ctx context.Context) (paths []string, count int, err er
 // exported yields the incidents of a history file. A malformed record is an error, since a check that skipped it would pass wrongly.
 func (d *Desk) exported(path string) iter.Seq2[incident.Incident, error] {
 	return func(yield func(incident.Incident, error) bool) {
-		if info, err := os.Stat(path); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
-			yield(incident.Incident{}, Invalid("%s is not a file; save the export first", path))
+		if info, err := os.Stat(path); path == "-" || err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+			yield(incident.Incident{}, Invalid("--history cannot read a pipe; save the export to a file first"))
 			return
 		}
 		for record, err := range history.ReadFile(path, history.Options{Zone: d.Config.Zone(nil)}) {
@@ -108,7 +108,7 @@ func (d *Desk) exported(path string) iter.Seq2[incident.Incident, error] {
 				yield(in, InputError{err})
 				return
 			case record.Bad != nil:
-				yield(in, Invalid("%s: %w", record.Where, record.Bad))
+				yield(in, Invalid("%s is not an incident as dejavu export writes them: %w", record.Where, record.Bad))
 				return
 			case record.Skipped == "" && !record.Supplement && !yield(in, nil):
 				return
