@@ -74,7 +74,7 @@ func TestAnOlderFilePushesOutNoBackup(t *testing.T) {
 	}
 
 	assert.True(t, b.check().Damaged())
-	b.repair()
+	assert.False(t, b.repair().EndKnown, "more may have been written after the backup")
 	assert.Equal(t, []string{"T-1", "T-0"}, b.list(Filter{}))
 }
 

@@ -109,10 +109,15 @@ func (s *Store) glean(read func(*Reader)) bool {
 	}) == nil
 }
 
+// gleanIndex is glean for the derived tables, whose rows another release may have laid out otherwise.
+func (s *Store) gleanIndex(read func(*Reader)) bool {
+	return s.inFile(reading, checkIndex) == nil && s.glean(read)
+}
+
 // salvageFile passes the events of the damaged file to use, and returns how many it is known to have had.
 func (s *Store) salvageFile(use func([]Event) error, salvage *Salvage) (end Position, err error) {
 	// A log that was cut short at a page's edge looks whole, but the chains still count every event.
-	salvage.EndKnown = s.glean(func(r *Reader) {
+	salvage.EndKnown = s.gleanIndex(func(r *Reader) {
 		for range r.tables[chainsTable].scan(nil) {
 			end++
 		}
@@ -157,6 +162,9 @@ func (s *Store) salvageFile(use func([]Event) error, salvage *Salvage) (end Posi
 func (s *Store) takeStock(rebuilt *Writer, end Position, salvage *Salvage) error {
 	salvage.Events = int(rebuilt.End())
 	salvage.Lost = max(0, int(end)-salvage.Events)
+	if salvage.Events > int(end) { // the file was an older copy, and a backup need not be the last word either
+		salvage.EndKnown = false
+	}
 	if salvage.Events > 0 {
 		salvage.Newest = time.Unix(0, int64(rebuilt.head.clock)).UTC()
 	}
@@ -169,14 +177,14 @@ func (s *Store) takeStock(rebuilt *Writer, end Position, salvage *Salvage) error
 		return nil
 	}
 	affected := map[incident.Key]bool{}
-	s.glean(func(old *Reader) {
+	s.gleanIndex(func(old *Reader) {
 		for subject, positions := range old.tables[subjectsTable].scan(nil) {
 			if countNumbers(positions) > countNumbers(rebuilt.tables[subjectsTable].get(subject)) {
 				affected[incident.Key(subject)] = true
 			}
 		}
 	})
-	s.glean(func(old *Reader) {
+	s.gleanIndex(func(old *Reader) {
 		for key, id := range old.tables[idsTable].scan(nil) {
 			if affected[trailingKey(key)] {
 				salvage.Affected = append(salvage.Affected, string(id))

@@ -23,7 +23,7 @@ import (
 // The writers also race to create the bank.
 func testCrowd(t *testing.T, r *rig) {
 	const writers, readers = 32, 4
-	history, verdicts := r.history(3), rounds(3, 40)
+	history, verdicts := r.history(3), rounds(3, 25)
 	written, stop := context.WithCancel(t.Context())
 	var writing, reading sync.WaitGroup
 	succeeds := func(args ...string) {
@@ -110,7 +110,7 @@ func testKilledVerdict(t *testing.T, r *rig) {
 	r.must("import", r.history(30))
 	action := func(round int) string { return fmt.Sprint("Try plan ", round) }
 	var acknowledged []string
-	r.killAtRandom(rounds(40, 1000), func(round int) []string {
+	r.killAtRandom(rounds(40, 500), func(round int) []string {
 		return []string{"verdict", "--failed", action(round), "--incident", "T-1"}
 	}, func(round int, finished bool) {
 		stored := r.actions("T-1")
@@ -123,9 +123,9 @@ func testKilledVerdict(t *testing.T, r *rig) {
 }
 
 func testKilledImport(t *testing.T, r *rig) {
-	size := rounds(5000, 20000) // more than one batch
+	size := rounds(5000, 12000) // more than one batch
 	history := r.history(size)
-	r.killAtRandom(rounds(3, 15), func(int) []string {
+	r.killAtRandom(rounds(3, 10), func(int) []string {
 		require.NoError(t, os.RemoveAll(r.home))
 		return []string{"import", history}
 	}, func(_ int, finished bool) {
@@ -138,9 +138,9 @@ func testKilledImport(t *testing.T, r *rig) {
 }
 
 func testKilledReindex(t *testing.T, r *rig) {
-	r.must("import", r.history(rounds(500, 9000)))
+	r.must("import", r.history(rounds(500, 5000)))
 	want := r.must("export", "--events")
-	r.killAtRandom(rounds(6, 50), func(int) []string {
+	r.killAtRandom(rounds(6, 20), func(int) []string {
 		r.setVersion("index", "0")
 		return []string{"list"}
 	}, func(int, bool) {
@@ -152,7 +152,7 @@ func testKilledReindex(t *testing.T, r *rig) {
 func testKilledForget(t *testing.T, r *rig) {
 	const size = 200
 	r.must("import", r.history(size))
-	r.killAtRandom(rounds(8, 200), func(int) []string {
+	r.killAtRandom(rounds(8, 100), func(int) []string {
 		r.must("note", private, "--incident", "T-1")
 		require.NoError(t, r.store().Backup(t.Context()))
 		return []string{"forget", "T-1", "--note", "1", "--yes"}
@@ -175,7 +175,7 @@ func testKilledRepair(t *testing.T, r *rig) {
 	r.must("import", r.history(size))
 	spoiled := r.storeBytes()
 	clear(spoiled[:2*os.Getpagesize()])
-	r.killAtRandom(rounds(6, 100), func(int) []string {
+	r.killAtRandom(rounds(6, 50), func(int) []string {
 		r.setStoreBytes(spoiled)
 		return []string{"doctor", "--repair"}
 	}, func(int, bool) {

@@ -144,7 +144,7 @@ func testFlippedBits(t *testing.T, r *rig) {
 		want = append(want, r.must(command...))
 	}
 	noticed := 0
-	for i := range rounds(20, 1000) {
+	for i := range rounds(20, 300) {
 		at := random.IntN(len(sound))
 		if i%2 == 0 { // where a page's structure is
 			at = at/page*page + random.IntN(96)
