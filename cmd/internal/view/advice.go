@@ -162,6 +162,10 @@ func (p *Printer) suggestion(s analyzer.Suggestion, column int, counts string, c
 		start = indent + spaces(column+min(column, 2))
 	}
 	start += counts + "  "
+	if width(start+cite(cited, 0)) > p.Width {
+		p.line(start)
+		start = indent
+	}
 	p.line(start + p.faint(cite(cited, p.Width-width(start))))
 
 	why := slices.Clone(s.Why)
@@ -277,5 +281,5 @@ func (p *Printer) incidents(heading string, matches []analyzer.Match) {
 	for _, m := range matches[:min(len(matches), most)] {
 		rows = append(rows, []string{"  " + Clean(m.ID), Clean(m.Title), p.faint(p.ago(m.OpenedAt))})
 	}
-	p.table(rows, 1)
+	p.idTable(rows, 1)
 }

@@ -27,7 +27,7 @@ func (p *Printer) List(incidents []incident.Incident) {
 		}
 		rows = append(rows, row)
 	}
-	p.table(rows, 4)
+	p.idTable(rows, 4)
 }
 
 func (p *Printer) status(in incident.Incident) string {

@@ -87,6 +87,10 @@ func (p *Printer) hang(prefix, text string) { p.hangIn(nil, prefix, text) }
 
 // hangIn is hang with a style, which may be nil, for the text.
 func (p *Printer) hangIn(s style, prefix, text string) {
+	if n := width(prefix); n > p.Width/2 && n+width(text) > p.Width { // a long id
+		p.line(prefix)
+		prefix = spaces(gutter)
+	}
 	for _, line := range wrap(text, p.Width-width(prefix)) {
 		if s != nil {
 			line = s(line)
@@ -121,10 +125,15 @@ func wrap(text string, limit int) []string {
 }
 
 // table prints rows in aligned columns. The column numbered flexible is cut to make them fit.
+// A row of one cell among longer ones is printed whole, and widens no column.
 func (p *Printer) table(rows [][]string, flexible int) {
 	const gap, narrowest = 2, 12
 	var widths []int
+	alone := func(row []string) bool { return len(row) == 1 && flexible > 0 }
 	for _, row := range rows {
+		if alone(row) {
+			continue
+		}
 		for i, cell := range row {
 			if i == len(widths) {
 				widths = append(widths, 0)
@@ -139,6 +148,10 @@ func (p *Printer) table(rows [][]string, flexible int) {
 		}
 	}
 	for _, row := range rows {
+		if alone(row) {
+			p.line(row[0])
+			continue
+		}
 		var line strings.Builder
 		for i, cell := range row {
 			if i == flexible {
@@ -150,6 +163,19 @@ func (p *Printer) table(rows [][]string, flexible int) {
 		}
 		p.line(line.String())
 	}
+}
+
+// idTable is table for rows that start with an id. One that would crowd out the rest gets a line of its own.
+func (p *Printer) idTable(rows [][]string, flexible int) {
+	var all [][]string
+	for _, row := range rows {
+		if width(row[0]) > p.Width/3 {
+			all = append(all, []string{row[0]})
+			row[0] = " "
+		}
+		all = append(all, row)
+	}
+	p.table(all, flexible)
 }
 
 func width(text string) int { return ansi.StringWidth(text) }
