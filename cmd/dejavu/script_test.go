@@ -35,10 +35,11 @@ func TestScripts(t *testing.T) {
 			env.Setenv("DEJAVU_MAINTENANCE", "off")
 			env.Setenv("NOW", "2026-12-20T03:00:00Z")
 			env.Setenv("USER", "sre-1")
+			env.Setenv("CI", os.Getenv("CI"))
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "capture": capture, "model": simulateModel},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "refuses": refuses, "capture": capture, "model": simulateModel},
 	})
 }
 
@@ -50,6 +51,14 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if got != "exit status "+args[0] {
 		ts.Fatalf("got %s, want %s", got, args[0])
+	}
+}
+
+// refuses runs dejavu and checks that it ends with status 2, no answer and one line that matches: refuses PATTERN [ARG...].
+func refuses(ts *testscript.TestScript, _ bool, args []string) {
+	exits(ts, false, append([]string{"2", "dejavu"}, args[1:]...))
+	if ts.ReadFile("stdout") != "" || !regexp.MustCompile(`\Adejavu: .*(?:`+args[0]+`).*\n\z`).MatchString(ts.ReadFile("stderr")) {
+		ts.Fatalf("want no answer, and one line of error that matches %s", args[0])
 	}
 }
 
