@@ -31,8 +31,12 @@ func (d *Desk) route(r *memory.Reader, g group) routing {
 		}
 		switch {
 		case known && !fires(alert) && episode.End.IsZero():
-			episode.End = cmp.Or(alert.EndedAt, d.Now().UTC().Truncate(time.Second))
-			route.ended[holder.Key] = append(route.ended[holder.Key], episode)
+			for _, earlier := range holder.Episodes { // some senders date each reminder anew, and those end too
+				if earlier.Identity == episode.Identity && earlier.End.IsZero() && !earlier.Start.After(episode.Start) {
+					earlier.End = cmp.Or(alert.EndedAt, d.Now().UTC().Truncate(time.Second))
+					route.ended[holder.Key] = append(route.ended[holder.Key], earlier)
+				}
+			}
 		case !known && fires(alert):
 			route.homeless = true
 			if alert.Identity != "" && !slices.ContainsFunc(route.fresh, isEpisodeOf(alert)) {
