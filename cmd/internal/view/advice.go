@@ -240,7 +240,7 @@ func (p *Printer) context(a oncall.Answer) {
 		lines = append(lines, func() { p.hangIn(p.notice, "", Clean(hint)) })
 	}
 	for _, fact := range a.Facts {
-		add(strings.ToUpper(string(fact.Type[:1]))+Clean(string(fact.Type[1:]))+": ", fact.Text+" ("+fact.ID+")")
+		add(strings.ToUpper(string(fact.Type[:1]))+Clean(string(fact.Type[1:]))+": ", fact.Text+" ("+fact.ID+fromAgent(fact)+")")
 	}
 	var causes []string
 	for _, match := range a.Matches {
