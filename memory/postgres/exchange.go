@@ -15,7 +15,7 @@ import (
 type round struct {
 	server   *server
 	replica  replica
-	inbox    inbox
+	inbox    *inbox
 	report   Report
 	progress func(pushed, pulled int)
 
@@ -24,12 +24,16 @@ type round struct {
 	refusal error
 }
 
-func exchange(ctx context.Context, server *server, store *memory.Store, progress func(pushed, pulled int)) (Report, error) {
-	r := &round{server: server, replica: replica{store}, inbox: inbox{store: store}, progress: progress}
-	err := r.run(ctx)
-	storing := r.inbox.wait()
-	r.report.Pulled, r.report.Gaps = r.inbox.added, r.inbox.gaps
-	return r.report, cmp.Or(err, storing, r.refusal, r.inbox.rejection())
+func (r *Remote) exchange(ctx context.Context, server *server, store *memory.Store) (Report, error) {
+	in := &inbox{store: store, atOnce: batchEvents}
+	if r.Batch > 0 {
+		in.atOnce = r.Batch
+	}
+	round := &round{server: server, replica: replica{store}, inbox: in, progress: r.Progress}
+	err := round.run(ctx)
+	storing := in.wait()
+	round.report.Pulled, round.report.Gaps = in.added, in.gaps
+	return round.report, cmp.Or(err, storing, round.refusal, in.rejection())
 }
 
 func (r *round) run(ctx context.Context) error {

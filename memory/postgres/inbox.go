@@ -3,14 +3,16 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"dejavu/memory"
 )
 
 // An inbox stores one batch of events while the next is being fetched.
 type inbox struct {
-	store *memory.Store
-	batch []memory.Event
+	store  *memory.Store
+	atOnce int
+	batch  []memory.Event
 
 	accepted, rejected int
 	firstReject        error
@@ -54,11 +56,13 @@ func (in *inbox) wait() error {
 // receive stores a batch and checks that each event follows one that the store has.
 // Chains come in order, so a predecessor that is not there by now is on neither side.
 func (in *inbox) receive(ctx context.Context, batch []memory.Event) error {
-	added, err := in.store.Receive(ctx, batch)
-	if err != nil {
-		return err
+	for events := range slices.Chunk(batch, in.atOnce) {
+		added, err := in.store.Receive(ctx, events)
+		if err != nil {
+			return err
+		}
+		in.added += added
 	}
-	in.added += added
 	return in.store.View(ctx, func(bank *memory.Reader) error {
 		var last memory.Link
 		for _, event := range batch {

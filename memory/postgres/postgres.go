@@ -35,6 +35,9 @@ const DefaultTimeout = 15 * time.Second
 type Remote struct {
 	// Timeout replaces [DefaultTimeout]. It bounds a silence, not a sync that makes progress.
 	Timeout time.Duration
+	// Batch, if set, is how many events are stored at a time. Fewer make a long pull
+	// slower, and shorten the wait of others who want the store meanwhile.
+	Batch int
 	// Progress, if set, hears after each batch how many events have been sent and fetched.
 	Progress func(pushed, pulled int)
 
@@ -69,7 +72,7 @@ func (r *Remote) Sync(ctx context.Context, store *memory.Store, bank string) (Re
 	server, err := connect(ctx, r.config, bank, cmp.Or(r.Timeout, DefaultTimeout))
 	if err == nil {
 		defer server.close(ctx)
-		report, err = exchange(ctx, server, store, r.Progress)
+		report, err = r.exchange(ctx, server, store)
 	}
 	if err != nil {
 		return report, fmt.Errorf("sync with %s: %w", r, r.explain(err))

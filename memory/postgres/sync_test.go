@@ -42,6 +42,7 @@ func onlyWhatIsLackingTravels(t *testing.T, tm *team) {
 	assert.False(t, b.Exists(), "nothing to store")
 	a.load(1000)
 	assert.Equal(t, postgres.Report{Pushed: 1000}, a.sync())
+	tm.remote.Batch = 300
 	assert.Equal(t, postgres.Report{Pulled: 1000}, b.sync())
 
 	a.open("disk full")

@@ -84,15 +84,21 @@ func (d *Desk) claimMaintenance() (release func(), err error) {
 	return nil, nil
 }
 
-func (d *Desk) maintainOnce(ctx context.Context) error {
-	var syncing error
-	if d.syncDue() && pause(ctx, syncPause) && d.syncDue() {
-		syncing = d.syncUnasked(ctx)
+// maintainOnce goes on syncing while it waits to back up.
+func (d *Desk) maintainOnce(ctx context.Context) (err error) {
+	start := time.Now()
+	for due := d.syncDue() || d.backupDue(); due && pause(ctx, syncPause); due = d.backupDue() {
+		if modified(d.Store.Dir()).IsZero() { // it was deleted meanwhile
+			break
+		}
+		if d.syncDue() {
+			err = d.syncUnasked(ctx)
+		}
+		if time.Since(start) >= backupPause && d.backupDue() {
+			return cmp.Or(d.backUp(ctx), err)
+		}
 	}
-	if d.backupDue() && pause(ctx, backupPause) {
-		return cmp.Or(d.backUp(ctx), syncing)
-	}
-	return cmp.Or(ctx.Err(), syncing)
+	return cmp.Or(ctx.Err(), err)
 }
 
 func (d *Desk) backupDue() bool {

@@ -50,12 +50,16 @@ func (d *Desk) Sync(ctx context.Context, address string, progress func(pushed, p
 	return synced, err
 }
 
+// unaskedBatch is small because a command waits while a batch is stored, and that goes at low priority.
+const unaskedBatch = 250
+
 // syncUnasked is [Desk.Sync] with nobody there to read its warnings, which it keeps for later.
 func (d *Desk) syncUnasked(ctx context.Context) error {
 	var synced Synced
 	d.beginSync()
 	remote, err := postgres.Parse(d.Config.Remote)
 	if err == nil {
+		remote.Batch = unaskedBatch
 		synced, err = d.exchange(ctx, remote)
 	}
 	d.endSync(ctx, err, func(state *syncState) { state.Untold = append(state.Untold, synced.Warnings...) })

@@ -104,7 +104,7 @@ func (d *Desk) Staleness() []string {
 	}
 	switch {
 	case state.Failure != "":
-		return []string{fmt.Sprintf("this replica may be stale: %s, and the latest try failed (%s)", last, state.Failure)}
+		return []string{fmt.Sprintf("this replica may be stale: %s, and the latest try failed; dejavu sync says why", last)}
 	case d.Now().Sub(state.Succeeded) > staleAfter:
 		return []string{fmt.Sprintf("this replica may be stale: %s; run dejavu sync", last)}
 	}

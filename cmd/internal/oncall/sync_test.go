@@ -116,7 +116,8 @@ func adviceSaysWhenStale(t *testing.T, db pgtest.Database) {
 	db.CutAfter(0)
 	_, err = m.Sync(t.Context(), "", nil)
 	require.Error(t, err)
-	assert.Regexp(t, "it last synced just now, and the latest try failed .*connection was lost", fmt.Sprint(m.investigate("disk full").Warnings))
+	assert.Equal(t, []string{"this replica may be stale: it last synced just now, and the latest try failed; dejavu sync says why"},
+		m.investigate("disk full").Warnings)
 	assert.NotContains(t, m.onDisk(), pgtest.Password)
 
 	db.Mend()
