@@ -42,7 +42,11 @@ func compare(a, b *wording) likeness {
 
 	// One or two shared words may be chance; from four on, they count in full.
 	shared := min(ab.shared, ba.shared)
-	l := likeness{score: min(1, score*shared/(shared+0.5)*(4+0.5)/4)}
+	score *= shared / (shared + 0.5) * (4 + 0.5) / 4
+	if shared >= 2 && b.firedOn(a.service) {
+		score += 0.2 * score * (1 - score)
+	}
+	l := likeness{score: min(1, score)}
 	if l.score >= threshold {
 		const sameTemplate = 0.2
 		theirs := b.oddSlots(best.b, a)
@@ -68,11 +72,15 @@ func bestFaces(ab, ba *cover) facing {
 			if x == 0 || y == 0 || f == leadFace && g == leadFace {
 				continue
 			}
-			// A description may say more than the title that quotes it.
+			// Lean is how far the first side decides. A phrase leaves out much
+			// of the title that it means, and a title much of the description.
 			lean := 0.5
-			if g == leadFace {
+			switch {
+			case ab.of.phrase:
+				lean = 0.7
+			case g == leadFace:
 				lean = 0.6
-			} else if f == leadFace {
+			case f == leadFace:
 				lean = 0.4
 			}
 			next := facing{a: f, b: g, pairs: lean*ab.pairShare(f, g) + (1-lean)*ba.pairShare(g, f)}

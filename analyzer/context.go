@@ -91,7 +91,7 @@ func (c *corpus) tellingChanges(changes []incident.Change, matches []*candidate)
 	elsewhere := func(tag string) int {
 		spread := c.spread(tag)
 		for _, match := range matches {
-			if slices.ContainsFunc(match.Terms, func(t incident.Term) bool { return t.Text == tag }) {
+			if match.hasTag(tag) {
 				spread--
 			}
 		}

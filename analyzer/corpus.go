@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -116,7 +117,9 @@ func (c *corpus) bySignature(signature incident.Signature) *wording {
 
 func (c *corpus) wordingOf(alert incident.Alert) *wording {
 	w := c.newWording(alert.Profile())
-	w.text += "\n" + alert.Description
+	w.text, w.service = w.text+"\n"+alert.Description, cmp.Or(alert.Subject(), w.service)
+	const fewWords = 3
+	w.phrase = !w.named && alert.Description == "" && count(w.terms, func(t term) bool { return t.weight > 0 && !t.place }) <= fewWords
 	return w
 }
 

@@ -173,7 +173,7 @@ func (c *corpus) related(found *recollection, nearby []Neighbour, limit int) []M
 	for _, near := range found.candidates {
 		if near.ruling.matched() || near.ruling == keptApart {
 			seen = append(seen, near.wording)
-		} else {
+		} else if round(near.score) > 0 {
 			misses = append(misses, near)
 		}
 	}

@@ -17,7 +17,7 @@ type family struct {
 // families is ordered from the specific to the vague, since the first of equals wins:
 // an exhausted pool that shows as 500s is a pool problem.
 var families = [...]family{
-	{"connect pool,pool exhaust,pool timeout,mani connect,max connect,pgbouncer,hikari,connect limit,connect slot",
+	{"connect pool,databas pool,pool exhaust,pool timeout,mani connect,max connect,pgbouncer,hikari,connect limit,connect slot",
 		[3]string{"Restart connection pool", "Restart service", "Increase pool size"}},
 	{"credenti stuf,brute forc,password spray,fail login,login fail,login attempt,account takeov,stuf",
 		[3]string{"Per-IP rate limit", "Require a CAPTCHA or second factor at login", "Reset the passwords of affected accounts"}},
@@ -39,7 +39,7 @@ var families = [...]family{
 		[3]string{"Check that the consumers are running", "Scale up consumers", "Set aside a message that keeps failing"}},
 	{"cpu,throttl,load averag",
 		[3]string{"Find the busiest process", "Scale up replicas", "Roll back the last deploy"}},
-	{"latenc,slow,p99,p95,timeout,time out,respons time,deadlin exceed",
+	{"slow,p99,p95,timeout,time out,respons time,deadlin exceed",
 		[3]string{"Check the latency of its dependencies", "Roll back the last deploy", "Scale up replicas"}},
 	{"5xx,500,502,503,504,error rate,bad gateway,server error",
 		[3]string{"Roll back the last deploy", "Check the health of its dependencies", "Restart service"}},

@@ -214,7 +214,7 @@ func (r *recollection) gatherAlike() {
 	for _, c := range r.candidates {
 		switch {
 		case !c.same():
-		case nearest.same() && !c.named && c.score >= aboutAsNear*nearest.score:
+		case nearest.same() && !c.named && c.score >= aboutAsNear*min(nearest.score, sure):
 			c.ruling = sameWording
 		default:
 			c.ruling = nearerAnother

@@ -28,9 +28,11 @@ const (
 type wording struct {
 	incident.Profile
 	named bool
+	// phrase is set for an alert of a few words and nothing else, as people type them.
+	phrase bool
 	// text is what its terms are quoted from: the title, and an alert's description.
 	text string
-	// service is the one that the title names, or "".
+	// service is an alert's own, or else the one that the title names, or "".
 	service string
 	// terms is sorted by hash.
 	terms []term
@@ -125,6 +127,16 @@ func (w *wording) find(text string) *term {
 		}
 	}
 	return nil
+}
+
+// firedOn reports whether any incident of the profile was on a service.
+func (w *wording) firedOn(service string) bool {
+	return service != "" && (w.service == service || w.hasTag(incident.ServiceTag+service))
+}
+
+func (w *wording) hasTag(tag string) bool {
+	_, found := slices.BinarySearchFunc(w.Terms, tag, func(t incident.Term, tag string) int { return cmp.Compare(t.Text, tag) })
+	return found
 }
 
 // headline returns the face that names the trouble.

@@ -96,6 +96,10 @@ func spellOut(word string) string {
 		return "min"
 	case "utilization", "utilisation", "utilized", "utilised":
 		return "usage"
+	case "outage", "outages", "downtime", "offline":
+		return "down"
+	case "latency", "latencies", "slowly", "slowdown":
+		return "slow"
 	case "no", "cannot", "unable", "never":
 		return "not"
 	}

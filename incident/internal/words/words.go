@@ -84,7 +84,8 @@ func appendChunk(words []string, before, chunk, after string) []string {
 func appendCamel(words []string, chunk string) []string {
 	start := 0
 	for i := 1; i < len(chunk); i++ {
-		if startsPart(chunk, i) {
+		// The SQL of MySQL and PostgreSQL is no word of its own: they are not alike.
+		if startsPart(chunk, i) && !strings.HasPrefix(chunk[i:], "SQL") {
 			words, start = append(words, strings.ToLower(chunk[start:i])), i
 		}
 	}
