@@ -89,6 +89,9 @@ func (d *Desk) home(r *memory.Reader, g group, route routing) (incident.Incident
 		return route.holders[0], true
 	}
 	lead := g.lead()
+	if in, ok := d.shortcuts.follow(r, lead, d.Now()); ok {
+		return in, true
+	}
 	signature := lead.Profile().Signature
 	// Past this many, only an equal signature rejoins: comparing costs a recall.
 	const maxCompared = 20

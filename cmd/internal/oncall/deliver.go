@@ -27,7 +27,9 @@ func (d *Desk) As(author string) *Desk {
 // this replica from others, and keeps a person's undo away from the webhooks.
 func (d *Desk) AsServer() *Desk {
 	host, _ := os.Hostname() // the folder alone is a fair name
-	return d.As(serverPrefix + incident.Digest(host + d.Store.Dir())[:6])
+	server := d.As(serverPrefix + incident.Digest(host + d.Store.Dir())[:6])
+	server.shortcuts = &shortcuts{}
+	return server
 }
 
 // An Arrival is what some alerts of a webhook did to their incident.
@@ -105,6 +107,7 @@ func (d *Desk) deliver(w *memory.Writer, webhook Inquiry, announce bool) []Arriv
 			continue
 		}
 		in, effect := d.admit(w, g)
+		d.shortcuts.learn(in, d.Now())
 		arrival := arrivalAt(in, effect, len(g))
 		if effect == Opened {
 			d.offer(w, in, analyzer.Question{Alert: g.lead()})

@@ -27,6 +27,8 @@ type Desk struct {
 	// Seat remembers the current incident.
 	Seat Seat
 	Now  func() time.Time
+
+	shortcuts *shortcuts
 }
 
 // Open returns a desk at the bank that the settings name. It reads nothing yet,
