@@ -75,9 +75,9 @@ func (s *server) followUp(ctx context.Context, c call, args investigateArgs) (br
 		return brief.Brief[brief.Advice]{}, err
 	}
 	if args.Alert != "" {
-		c.reader.Next = "no verdict was recorded; call verdict if need be"
+		c.reader.Next = "record outcomes with verdict"
 		if s.Trust == oncall.ReadOnly || continuation.Incident == "" {
-			c.reader.Next = "nothing was recorded; skip what was tried"
+			c.reader.Next = "skip what was tried"
 		}
 	}
 	return brief.OfContinuation(c.reader, continuation), nil

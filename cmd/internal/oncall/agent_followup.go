@@ -83,7 +83,7 @@ func (a *Agent) Classify(text string) Utterance { return classify(text, a.lastAn
 func classify(text string, last *Answer) Utterance {
 	const longest = 300
 	text = strings.TrimSpace(text)
-	if len(text) > longest || strings.ContainsAny(text, "{\n") {
+	if len(text) > longest || strings.Contains(text, "{") {
 		return NewAlert
 	}
 	var title, topic []string
@@ -101,9 +101,13 @@ func classify(text string, last *Answer) Utterance {
 		return Remark
 	case !cued:
 		return NewAlert
-	case pointsBack(words):
+	case reportsFailure(words) && (pointsBack(words) || isOneClause(text)):
 		return Remark
-	case last != nil && reportsFailure(words):
+	case last == nil:
+		return NewAlert
+	case pointsBack(words) && (slices.Contains(words, "tried") || says(words, "did not work")):
+		return Remark
+	case reportsFailure(words) || says(words, "did not work"): // a job that did not work is an alert
 		return Unclear
 	}
 	return NewAlert
@@ -122,8 +126,10 @@ func topicOf(a *Answer) []string {
 		texts = append(texts, verdict.Action)
 	}
 	var terms []string
+	previous := ""
 	for _, word := range plainWords(strings.Join(texts, " ")) {
-		terms = append(terms, incident.Terms(word)...)
+		terms = append(terms, incident.Terms(word+" "+previous+word)...) // "roll back" is also "rollback"
+		previous = word
 	}
 	return terms
 }
@@ -134,31 +140,32 @@ func plainWords(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-// pointsBack reports whether a sentence opens by speaking of an attempt, whatever else it goes on to say.
+// pointsBack reports whether a sentence opens with the speaker, or with something said before.
 func pointsBack(words []string) bool {
-	for len(words) > 1 && slices.Contains([]string{"ok", "okay", "no", "nope", "hmm", "so", "well"}, words[0]) && words[1] != "luck" {
+	for len(words) > 1 && slices.Contains([]string{"ok", "okay", "no", "nope", "hmm", "so", "well"}, words[0]) {
 		words = words[1:]
 	}
-	switch words[0] {
-	case "tried":
-		return true
-	case "i", "we", "that", "it", "this", "no", "did":
-		return reportsFailure(words) || slices.Contains(words, "tried")
-	}
-	return false
+	return slices.Contains([]string{"i", "we", "that", "it", "this", "did", "tried", "luck"}, words[0])
 }
 
+func isOneClause(text string) bool {
+	return !slices.ContainsFunc([]string{",", ";", ":", ". ", "\n", " - ", " and ", " but "}, func(joint string) bool { return strings.Contains(text, joint) })
+}
+
+// reportsFailure reports whether some words say what only an attempt at a fix can do.
 func reportsFailure(words []string) bool {
+	return says(words, "not help", "not helping", "not helped", "not fix", "no luck", "no effect", "no difference", "it worse", "things worse")
+}
+
+func says(words []string, phrases ...string) bool {
 	text := " " + strings.Join(words, " ") + " "
-	return slices.ContainsFunc([]string{
-		"not help", "not helping", "not helped", "did not work", "not fix", "no luck", "no effect", "no difference", "it worse", "things worse",
-	}, func(phrase string) bool { return strings.Contains(text, " "+phrase+" ") })
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, " "+phrase+" ") })
 }
 
 // isCue reports whether a word speaks of an attempt's outcome, or asks for the next.
 func isCue(word string) bool {
 	switch word {
-	case "help", "helped", "helping", "work", "worked", "working", "fix", "fixed", "tried", "try", "still", "luck", "worse", "better",
+	case "help", "helped", "helping", "work", "worked", "working", "failed", "fix", "fixed", "tried", "try", "still", "luck", "worse", "better",
 		"effect", "difference", "change", "changed", "improvement", "same", "persists", "next", "else", "other", "nope", "thanks", "what", "that":
 		return true
 	}
@@ -173,7 +180,7 @@ func isSmallTalk(word string) bool {
 		"no", "not", "and", "but", "so", "to", "of", "at", "after", "either", "neither", "again", "already", "now", "yet", "just", "really", "even", "much",
 		"ok", "okay", "hmm", "well", "please", "sorry", "unfortunately", "seem", "seems", "seeing", "see", "there", "here", "before", "as",
 		"first", "second", "third", "one", "step", "option", "suggestion", "idea", "ideas", "thing", "things",
-		"failed", "failing", "fails", "broken", "down", "firing", "happening", "problem", "issue", "error", "errors", "alert":
+		"failing", "fails", "broken", "down", "firing", "happening", "problem", "issue", "error", "errors", "alert":
 		return true
 	}
 	return false

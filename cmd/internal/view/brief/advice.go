@@ -94,15 +94,14 @@ func advise(request Request, a oncall.Answer, others []Other, recent []Remark) B
 		v.Related = each(slices.DeleteFunc(slices.Clone(a.Related), func(m analyzer.Match) bool { return m.Score < worthALook }), matchOf)
 	}
 	slices.Reverse(v.Tried)
-	triedRank := first(0, 3)
-	if len(recent) > 0 { // which say the same
-		triedRank = first(0, 0)
+	if slices.ContainsFunc(recent, func(r Remark) bool { return strings.HasPrefix(string(r), "opened ") }) {
+		v.Tried = nil // the steps reach back to the start, so they hold every try
 	}
 	d := newDraft(&v.Envelope, request, join(bare("", v.Incident, v.State), quote("", v.Alert), seen(a)))
 	add(d, "recent", &v.Recent, first(0, len(recent)))
 	add(d, "other alerts", &v.Others, first(0, 3))
 	v.addTo(d)
-	add(d, "tried", &v.Tried, triedRank)
+	add(d, "tried", &v.Tried, first(0, 3))
 	add(d, "facts", &v.Facts, first(0, len(v.Facts)))
 	add(d, "matches", &v.Matches, first(0, 0))
 	add(d, "related", &v.Related, first(0, 0))

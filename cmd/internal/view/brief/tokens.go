@@ -24,7 +24,7 @@ func firstPiece(text string) (size, tokens int) {
 	case c >= utf8.RuneSelf:
 		_, size = utf8.DecodeRuneInString(text)
 		return size, [...]int{1: 1, 2: 1, 3: 2, 4: 4}[size]
-	case c == ' ' && len(text) > 1 && (isLower(text[1]) || isUpper(text[1]) || isMark(text[1])):
+	case c == ' ' && len(text) > 1 && (isLower(text[1]) || isUpper(text[1]) || isMark(text[1])), c == '_' && len(text) > 1 && isLower(text[1]):
 		return 1, 0 // it is part of what follows
 	case isLower(c), isUpper(c) && len(text) > 1 && isLower(text[1]):
 		size = 1 + span(text[1:], isLower)
