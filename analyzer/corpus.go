@@ -17,6 +17,8 @@ type corpus struct {
 	services    serviceNames
 	weights     map[string]float64
 	wordings    map[incident.ProfileID]*wording
+	// scores is room for a search to work in, by profile id.
+	scores []float32
 
 	// own is the key of the incident being handled. If memory counts it, ownID is
 	// its profile, others is that profile without it, and ownTerms are the terms that only it gave.

@@ -13,7 +13,7 @@ import (
 // How much of a kind is read. Incidents in which an action did harm are read however old they are.
 const (
 	maxJudged   = 500
-	maxUnjudged = 100
+	maxUnjudged = 50
 	maxHarmful  = math.MaxInt32
 )
 
@@ -68,10 +68,11 @@ func (c *corpus) gather(q Question, found *recollection) *history {
 	}
 
 	cases := make([]pastCase, len(precedents))
+	h.cases = make([]*pastCase, len(precedents))
 	for i, p := range precedents {
 		match := matches[p.Profile]
 		cases[i] = pastCase{Precedent: p, match: match, service: cmp.Or(p.Service, match.service)}
-		h.cases = append(h.cases, &cases[i])
+		h.cases[i] = &cases[i]
 	}
 	h.today = c.newToday(q, found, h.cases)
 	h.weigh(c.actions())
@@ -95,10 +96,18 @@ func foldDuplicates(precedents []*incident.Precedent) []*incident.Precedent {
 
 // best returns the cases most like today's.
 func (h *history) best() []Match {
-	ranked := slices.Clone(h.cases)
-	slices.SortStableFunc(ranked, func(a, b *pastCase) int { return cmp.Compare(b.score(), a.score()) })
+	var ranked []*pastCase
+	for _, c := range h.cases {
+		at := len(ranked)
+		for at > 0 && ranked[at-1].score() < c.score() {
+			at--
+		}
+		if at < maxMatches {
+			ranked = slices.Insert(ranked[:min(len(ranked), maxMatches-1)], at, c)
+		}
+	}
 	matches := []Match{}
-	for _, c := range ranked[:min(len(ranked), maxMatches)] {
+	for _, c := range ranked {
 		matches = append(matches, newMatch(c.Precedent, c.service, c.score(), h.why(c)))
 	}
 	return matches

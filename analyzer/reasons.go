@@ -19,7 +19,10 @@ func (h *history) why(c *pastCase) []string {
 	case linkedByHand:
 		why = append(why, "linked as the same kind")
 	default:
-		why = append(why, "shares "+h.today.quoteTerms(c.match.sharedWith(h.today.query)))
+		if c.match.shared == "" {
+			c.match.shared = cmp.Or(spell(c.match.sharedWith(h.today.query), h.today.query.text), "its title")
+		}
+		why = append(why, "shares "+c.match.shared)
 	}
 	switch {
 	case c.sameService:
@@ -88,7 +91,7 @@ func (w *wording) sharedWith(other *wording) []string {
 
 // missingFrom returns the words of this wording that another lacks, weightiest first.
 func (w *wording) missingFrom(other *wording) []string {
-	return w.weightiest(func(t *term) bool { return !other.has(t, w) })
+	return w.weightiest(func(t *term) bool { return !t.place && !other.has(t, w) })
 }
 
 func (w *wording) weightiest(keep func(*term) bool) []string {
@@ -122,10 +125,6 @@ func spell(stems []string, text string) string {
 		}
 	}
 	return strings.Join(append(spelled, stems...), ", ")
-}
-
-func (t *today) quoteTerms(stems []string) string {
-	return cmp.Or(spell(stems, t.query.text), "its title")
 }
 
 func (t *today) sharesDetails(c *pastCase) bool { return len(t.details) > 0 && c.details >= 0.6 }

@@ -35,6 +35,8 @@ type candidate struct {
 	*wording
 	likeness
 	ruling ruling
+	// shared quotes the words that it has in common with the alert, once they have been asked for.
+	shared string
 }
 
 // A recollection is the wordings near an alert, best first, each with its ruling.
@@ -53,9 +55,11 @@ func (c *corpus) recall(query *wording) *recollection {
 	if twin := c.bySignature(query.Signature); twin != nil {
 		r.add(twin)
 	}
-	r.search(c, query)
-	r.sort()
-	r.doubtNearest()
+	if !query.named || len(r.candidates) == 0 { // a known name needs no search to find its rule
+		r.search(c, query)
+		r.sort()
+		r.doubtNearest()
+	}
 
 	switch rule := r.rule(c); {
 	case rule != nil:

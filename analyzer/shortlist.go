@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"cmp"
+	"container/heap"
 	"iter"
 	"math"
 	"slices"
@@ -20,39 +21,17 @@ const (
 // shortlist yields the profiles that share most with a wording, roughly best
 // first. It reads only postings; a profile is read when it is reached.
 func (c *corpus) shortlist(w *wording) iter.Seq[*wording] {
-	shared := make([]float32, len(c.census.Lengths))
-	for _, probe := range c.probes(w) {
-		worth := [...]float32{incident.Aside: 0.2 * probe.worth, incident.Detail: 0.6 * probe.worth, incident.Headline: probe.worth}
-		for posting := range c.memory.Postings(probe.text) {
-			shared[posting.Profile] += worth[posting.Place]
-		}
-	}
-	type hit struct {
-		id    incident.ProfileID
-		score float32
-	}
-	byScore := func(a, b hit) int { return cmp.Compare(b.score, a.score) }
-	hits := make([]hit, 0, 2*maxShortlist)
-	var floor float32
-	for id, sum := range shared {
-		// The offset keeps a very short profile from winning on one word.
-		if score := sum / float32(math.Sqrt(float64(c.census.Lengths[id])+4)); score > floor {
-			if hits = append(hits, hit{incident.ProfileID(id), score}); len(hits) == cap(hits) {
-				slices.SortFunc(hits, byScore)
-				hits, floor = hits[:maxShortlist], hits[maxShortlist].score
-			}
-		}
-	}
-	slices.SortFunc(hits, byScore)
-
+	hits := c.hits(w)
+	heap.Init(&hits)
 	return func(yield func(*wording) bool) {
-		// Ties go by signature, since ids differ between replicas.
-		for rest := hits[:min(len(hits), maxShortlist)]; len(rest) > 0; {
+		for read := 0; len(hits) > 0 && read < maxShortlist; {
+			// Ties go by signature, since ids differ between replicas.
 			var tied []*wording
-			for score := rest[0].score; len(rest) > 0 && rest[0].score == score; rest = rest[1:] {
-				if found := c.wording(rest[0].id); found != nil {
+			for score := hits[0].score; len(hits) > 0 && hits[0].score == score && read < maxShortlist; read++ {
+				if found := c.wording(hits[0].id); found != nil {
 					tied = append(tied, found)
 				}
+				heap.Pop(&hits)
 			}
 			slices.SortFunc(tied, bySignature)
 			for _, found := range tied {
@@ -62,6 +41,52 @@ func (c *corpus) shortlist(w *wording) iter.Seq[*wording] {
 			}
 		}
 	}
+}
+
+// hits scores the profiles by their postings alone, and leaves out those far behind the best.
+func (c *corpus) hits(w *wording) hitHeap {
+	if c.scores == nil {
+		c.scores = make([]float32, len(c.census.Lengths))
+	}
+	scores := c.scores
+	clear(scores)
+	for _, probe := range c.probes(w) {
+		worth := [...]float32{incident.Aside: 0.2 * probe.worth, incident.Detail: 0.6 * probe.worth, incident.Headline: probe.worth}
+		for posting := range c.memory.Postings(probe.text) {
+			scores[posting.Profile] += worth[posting.Place]
+		}
+	}
+	var best float32
+	for id, sum := range scores {
+		if sum > 0 { // the offset keeps a very short profile from winning on one word
+			scores[id] = sum / float32(math.Sqrt(float64(c.census.Lengths[id])+4))
+			best = max(best, scores[id])
+		}
+	}
+	var hits hitHeap
+	for id, score := range scores {
+		if score > best/10 {
+			hits = append(hits, hit{incident.ProfileID(id), score})
+		}
+	}
+	return hits
+}
+
+type hit struct {
+	id    incident.ProfileID
+	score float32
+}
+
+// A hitHeap has the best hit first. Only a few are ever taken from it, so sorting all would be waste.
+type hitHeap []hit
+
+func (h hitHeap) Len() int           { return len(h) }
+func (h hitHeap) Less(i, j int) bool { return h[i].score > h[j].score }
+func (h hitHeap) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
+func (h *hitHeap) Push(x any)        { *h = append(*h, x.(hit)) }
+func (h *hitHeap) Pop() any {
+	*h = (*h)[:len(*h)-1]
+	return nil
 }
 
 type probe struct {

@@ -63,7 +63,7 @@ func (a *Actions) ownKey(wording string) string {
 // Outcomes returns the verdicts that count among an incident's tries: each
 // action's last, in the order of first tries. Harm done by an earlier try is kept.
 func (a *Actions) Outcomes(tries []Verdict) []Verdict {
-	if len(tries) < 2 {
+	if !a.repeats(tries) {
 		return tries
 	}
 	last := make([]Verdict, 0, len(tries))
@@ -79,4 +79,16 @@ next:
 		last = append(last, try)
 	}
 	return last
+}
+
+// repeats reports whether any action was tried twice.
+func (a *Actions) repeats(tries []Verdict) bool {
+	for i := range tries {
+		for j := range i {
+			if a.Same(tries[i].Action, tries[j].Action) {
+				return true
+			}
+		}
+	}
+	return false
 }

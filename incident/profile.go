@@ -109,7 +109,7 @@ func (a Alert) profile(story string) Profile {
 	titleTerms, titleRest := firstSentence(title)
 	leadTerms, leadRest := firstSentence(lead)
 
-	var bag termBag
+	bag := make(termBag, 0, 64)
 	bag.addPhrase(InName, Terms(name))
 	bag.addPhrase(InTitle, titleTerms)
 	bag.addPhrase(InLead, leadTerms)

@@ -168,8 +168,12 @@ func (t *table) flush() {
 		return
 	}
 	bucket := t.bucket()
-	if t.number == logTable || t.number == chainsTable {
+	const bulk = 500
+	switch {
+	case t.number == logTable || t.number == chainsTable:
 		bucket.FillPercent = 1 // these only grow at the end
+	case len(t.pending) > bulk:
+		bucket.FillPercent = 0.9 // half as many pages for an answer to read as with bbolt's 0.5
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.pending)) {
 		var err error

@@ -16,7 +16,7 @@ import (
 // CamelCase taken apart and what varies between firings left out.
 func Split(text string) []string {
 	text = foldAccents(text)
-	words := make([]string, 0, len(text)/6+1)
+	words := make([]string, 0, len(text)/5+2)
 	for field := range strings.FieldsSeq(text) {
 		if !strings.Contains(field, "://") {
 			words = joinNegation(appendField(words, field))
@@ -67,7 +67,7 @@ func appendChunk(words []string, before, chunk, after string) []string {
 	case strings.HasSuffix(before, "-") && isPodSuffix(chunk):
 		return words
 	}
-	if !strings.ContainsAny(chunk, digits) {
+	if !strings.ContainsFunc(chunk, func(r rune) bool { return '0' <= r && r <= '9' }) {
 		return appendCamel(words, chunk)
 	}
 	previous := ""
