@@ -1,7 +1,6 @@
 package web
 
 import (
-	"errors"
 	"net/http"
 	"slices"
 
@@ -9,7 +8,6 @@ import (
 	"dejavu/cmd/internal/oncall"
 	"dejavu/cmd/internal/view"
 	"dejavu/incident"
-	"dejavu/memory"
 )
 
 type incidentPage struct {
@@ -56,12 +54,8 @@ func (step) Cite(ids []string, total int) citation {
 }
 
 func (s *Server) incident(w http.ResponseWriter, r *http.Request) {
-	desk, id := s.deskOf(r), r.PathValue("id")
-	timeline, err := desk.Show(r.Context(), id)
-	if errors.Is(err, memory.ErrAmbiguous) {
-		http.Redirect(w, r, listPath(id, "", ""), http.StatusSeeOther)
-		return
-	}
+	desk := s.deskOf(r)
+	timeline, err := desk.Show(r.Context(), r.PathValue("id"))
 	var answer oncall.Answer
 	if err == nil {
 		answer, err = desk.Peek(r.Context(), timeline.Key.String())

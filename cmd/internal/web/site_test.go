@@ -147,11 +147,13 @@ func TestTheList(t *testing.T) {
 	}
 	for path, rows := range map[string]int{
 		"/": listStep, "/?limit=100": listStep + 2, "/?limit=-1": listStep, "/?q=scaled+consumer": 2, "/?q=consumers&show=open": 0,
-		"/?show=wants-verdict&limit=100": listStep, "/incidents/DUP": listStep,
+		"/?show=wants-verdict&limit=100": listStep,
 	} {
 		page := f.get(path)
 		require.Equal(t, http.StatusOK, page.status, path)
 		assert.Equal(t, rows, strings.Count(page.body, `<li id="row-`), path)
 	}
 	assert.Contains(t, f.get("/").body, `href="/?limit=100#row-50"`)
+	assert.NotContains(t, f.get("/").body, `href="/incidents/DUP"`, "an id that several sources issued")
+	assert.Contains(t, f.get("/incidents/DUP").body, "Ambiguous id")
 }

@@ -84,11 +84,11 @@ func slackSteps(a oncall.Answer) []string {
 }
 
 func evidence(s analyzer.Suggestion, cited []string) string {
-	text := " (" + phrase(strings.Join(few(cited), ", ")) + ")"
+	parts := []string{" (" + phrase(strings.Join(few(cited), ", ")) + ")"}
 	for _, why := range s.Why {
-		text += "; " + phrase(why)
+		parts = append(parts, phrase(why))
 	}
-	return text
+	return strings.Join(parts, "; ")
 }
 
 // command shows a command whole or not at all, since a part of one may do something else.

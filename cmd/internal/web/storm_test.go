@@ -46,7 +46,9 @@ func storm(f *fixture) (waits []time.Duration) {
 	for {
 		asked := time.Now()
 		_, err := f.terminal.Investigate(f.t.Context(), oncall.Inquiry{Alerts: []incident.Alert{{Title: "Mail bounces", Service: "mail", Status: incident.Firing}}})
-		assert.NoError(f.t, err, "the terminal was starved")
+		if err != nil {
+			f.t.Errorf("the terminal was starved: %v", err)
+		}
 		waits = append(waits, time.Since(asked))
 		select {
 		case <-over:

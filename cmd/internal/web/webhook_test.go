@@ -107,6 +107,14 @@ func TestAnIncidentClosesWithItsLastAlertAndStillTakesAVerdict(t *testing.T) {
 	}
 }
 
+func TestANewPodDoesNotJoinAnIncidentThatWasCorrectedAway(t *testing.T) {
+	f := start(t, config.Config{})
+	id := f.deliver(alertmanager(backlog, "ledger-0", "firing")).Incident
+	_, err := f.terminal.Edit(t.Context(), oncall.Occasion{Incident: id}, memory.Edit{Service: new("mail")})
+	require.NoError(t, err)
+	assert.Equal(t, oncall.Opened, f.deliver(alertmanager(backlog, "ledger-1", "firing")).Effect)
+}
+
 func TestWebhooksThatOpenNothing(t *testing.T) {
 	f := start(t, config.Config{})
 	for name, c := range map[string]struct {
