@@ -65,18 +65,18 @@ func testBusyStore(t *testing.T, r *rig) {
 	const note = "it's \"done\"; 100%\nsee C:\\new"
 	var busy run
 	require.NoError(t, r.store().Update(t.Context(), &memory.Command{}, func(*memory.Writer) error {
-		busy = r.try("verdict", "--worked", "Clear  the 'old' $LOGS", "--note", note, "--incident", "T-1")
+		busy = r.try("verdict", "--worked", "Clear  the 'old' $LOGS", "--note", note, "--incident", "T-2")
 		return nil
 	}))
 	assert.Equal(t, 3, busy.code)
 	assert.Contains(t, busy.stderr, "the store is busy")
-	assert.Len(t, r.actions("T-1"), 1)
+	assert.Len(t, r.actions("T-2"), 1)
 
 	_, retry, found := strings.Cut(busy.stderr, "retry with: ")
 	require.True(t, found, busy.stderr)
 	require.Zero(t, r.shell(retry).code, retry)
-	assert.Equal(t, []string{"Drain the standby", "Clear the 'old' $LOGS"}, r.actions("T-1"))
-	assert.Contains(t, r.must("show", "T-1", "--json"), strconv.Quote(note))
+	assert.Equal(t, []string{"Drain the standby", "Clear the 'old' $LOGS"}, r.actions("T-2"))
+	assert.Contains(t, r.must("show", "T-2", "--json"), strconv.Quote(note))
 }
 
 // killAtRandom runs a command once undisturbed, to time it, and then kills it at a different moment in each
