@@ -31,7 +31,9 @@ func TestAnAgentAndTheCommandLineShareABank(t *testing.T) {
 	}
 	run := func(words ...string) string {
 		output, err := command(words...).CombinedOutput()
-		assert.NoError(t, err, "%s", output)
+		if err != nil { // not fatal, since another goroutine runs commands too
+			t.Errorf("%v: %v: %s", words, err, output)
+		}
 		return string(output)
 	}
 

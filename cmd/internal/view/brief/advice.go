@@ -141,7 +141,7 @@ func otherOf(a oncall.Answer) Other {
 
 func (o Other) at(d detail) (Other, bool) {
 	if d >= idOnly {
-		return Other{Incident: o.Incident}, o.Incident != ""
+		return Other{Incident: o.Incident}, d == idOnly && o.Incident != ""
 	}
 	return Other{o.Incident, trim(o.Title, d), trim(o.DoFirst, d), trim(o.Avoid, d)}, true
 }

@@ -125,7 +125,7 @@ func add[T entry[T]](d *draft, name string, list *[]T, rankOf func(int) rank) {
 		*list = []T{}
 		for i, e := range entries {
 			shown, ok := e.at(slots[i].detail)
-			if !ok || slots[i].detail == absent {
+			if !ok {
 				missing++
 				continue
 			}

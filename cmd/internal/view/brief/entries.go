@@ -152,7 +152,7 @@ func (in Incident) at(d detail) (Incident, bool) {
 	case oneLine, stub:
 		return Incident{ID: in.ID, Title: in.Title, FixedBy: in.FixedBy}, true
 	}
-	return Incident{ID: in.ID}, true
+	return Incident{ID: in.ID}, d == idOnly
 }
 
 func (in Incident) String() string {
@@ -184,7 +184,7 @@ func (f Fact) at(d detail) (Fact, bool) {
 	case oneLine, stub:
 		return Fact{ID: f.ID, Text: f.Text, By: when(strings.HasPrefix(f.By, oncall.AgentPrefix), f.By)}, true
 	}
-	return Fact{ID: f.ID}, true
+	return Fact{ID: f.ID}, d == idOnly
 }
 
 func (f Fact) String() string {
@@ -233,7 +233,7 @@ func (r Risk) at(d detail) (Risk, bool) {
 	if d >= idOnly {
 		r.Incidents = nil
 	}
-	return r, true
+	return r, d <= idOnly
 }
 
 func (r Risk) String() string {
