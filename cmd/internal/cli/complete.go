@@ -191,6 +191,11 @@ func (a *app) fromBank(look lookup) cobra.CompletionFunc {
 
 func ids(ctx context.Context, desk *oncall.Desk, _ *cobra.Command, typed string) ([]string, error) {
 	found, err := desk.IDs(ctx, typed)
+	for i, id := range found {
+		if len(id) >= len(typed) && strings.EqualFold(id[:len(typed)], typed) {
+			found[i] = typed + id[len(typed):] // any case will do for dejavu, and bash drops a candidate in another
+		}
+	}
 	return harmless(found), err
 }
 
@@ -221,7 +226,7 @@ func steps(ctx context.Context, desk *oncall.Desk, cmd *cobra.Command, typed str
 }
 
 // harmless drops repeats, and the texts from outside that a shell would obey
-// or expand: bash inserts a candidate into the line as it is.
+// or expand: not every shell quotes what it inserts.
 func harmless(texts []string) []string {
 	var kept []string
 	for _, text := range texts {

@@ -119,8 +119,8 @@ func (opts importOptions) parse() (request oncall.Import, err error) {
 func (a *app) source(ctx context.Context, path string) (source oncall.Source, release func(), err error) {
 	pipe, name := a.input(ctx), "standard input"
 	if path != "-" {
-		if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() || info.IsDir() {
-			return oncall.Source{Path: path}, func() {}, nil //nolint:nilerr // the reader says what is wrong with the path
+		if !isStream(path) {
+			return oncall.Source{Path: path}, func() {}, nil
 		}
 		file, err := os.Open(path)
 		if err != nil {
@@ -140,4 +140,10 @@ func (a *app) source(ctx context.Context, path string) (source oncall.Source, re
 		return source, nil, fmt.Errorf("keep a copy of %s: %w", name, err)
 	}
 	return oncall.Source{Path: spool.Name(), Name: name}, release, nil
+}
+
+// isStream reports whether a path can be read only once. What is wrong with a bad one is for its reader to say.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }

@@ -26,17 +26,9 @@ func newNote(a *app) *cobra.Command {
 		Args:              needs(1, -1, "the text of the note"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.withDesk(func(ctx context.Context, desk *oncall.Desk, args []string) error {
-			text := strings.Join(args, " ")
-			if slices.Equal(args, []string{"-"}) {
-				piped, err := io.ReadAll(io.LimitReader(a.input(ctx), maxRecord+1))
-				if err != nil {
-					return err
-				} else if len(piped) > maxRecord {
-					return oncall.Invalid("the note is over the limit of 4 MiB for one record")
-				} else if bytes.IndexByte(piped, 0) >= 0 {
-					return oncall.Invalid("the note is binary data, not text")
-				}
-				text = string(piped)
+			text, err := a.noteText(ctx, args)
+			if err != nil {
+				return err
 			}
 			if len(args) > 1 && t.incident == "" {
 				if is, err := desk.IsID(ctx, args[0]); err != nil {
@@ -50,4 +42,21 @@ func newNote(a *app) *cobra.Command {
 	}
 	addTargetFlags(cmd, &t.incident, &t.at)
 	return cmd
+}
+
+// noteText returns the words of a note, or for "-" what a pipe holds.
+func (a *app) noteText(ctx context.Context, args []string) (string, error) {
+	if !slices.Equal(args, []string{"-"}) {
+		return strings.Join(args, " "), nil
+	}
+	piped, err := io.ReadAll(io.LimitReader(a.input(ctx), maxRecord+1))
+	switch {
+	case err != nil:
+		return "", err
+	case len(piped) > maxRecord:
+		return "", oncall.Invalid("the note is over the limit of 4 MiB for one record")
+	case bytes.IndexByte(piped, 0) >= 0:
+		return "", oncall.Invalid("the note is binary data, not text")
+	}
+	return string(piped), nil
 }
