@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // The scores from which two wordings are one kind.
@@ -200,7 +201,14 @@ func (w *wording) lacking(f face, other *wording) float64 {
 
 // isOdd reports whether one of this wording's terms, which may be nil, is a telling word that another wording lacks.
 func (w *wording) isOdd(t *term, other *wording) bool {
-	return t != nil && !t.pair && !t.place && !isBland(t.text) && !other.has(t, w)
+	return t != nil && !t.pair && !t.place && !isBland(t.text) && !other.has(t, w) && !other.hasCharactersOf(t.text)
+}
+
+// hasCharactersOf reports whether a term is two characters of a script without
+// spaces that the wording has, though apart: a character between them is no swap.
+func (w *wording) hasCharactersOf(text string) bool {
+	const twoCharacters = 6 // bytes
+	return len(text) == twoCharacters && utf8.RuneCountInString(text) == 2 && strings.Trim(text, w.text) == ""
 }
 
 // has reports whether the wording has a word of another's, as it is or as part of a compound.
