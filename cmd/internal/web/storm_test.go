@@ -59,6 +59,9 @@ func storm(f *fixture) (waits []time.Duration) {
 }
 
 func TestAStormLosesNoneAndDoublesNone(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the storm takes some seconds, and minutes under the race detector")
+	}
 	t.Parallel()
 	slack := startSlack(t)
 	f := start(t, serving(config.Serve{SlackURL: slack.url}))
