@@ -40,13 +40,12 @@ func (s serviceNames) namedIn(words []mention) string {
 	var best string
 	var bestRank int
 	for i, first := range words {
-		name := first.name
-		for n := 1; n <= maxWords && i+n <= len(words); n++ {
-			if n > 1 {
-				name += "-" + words[i+n-1].name
-			}
+		parts := make([]string, 0, maxWords)
+		for _, word := range words[i:min(len(words), i+maxWords)] {
+			parts = append(parts, word.name)
+			name := strings.Join(parts, "-")
 			_, known := slices.BinarySearch(s, name)
-			if !known && (n > 1 || !first.bracketed || !looksLikeService(name)) {
+			if !known && (len(parts) > 1 || !first.bracketed || !looksLikeService(name)) {
 				continue
 			}
 			rank := 1 + strings.Count(name, "-")

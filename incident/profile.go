@@ -150,7 +150,7 @@ func firstSentence(line string) (first, rest []string) {
 		first = append(first, Terms(sentence)...)
 	}
 	cut := min(len(first), maxHeadline)
-	return first[:cut:cut], append(first[cut:], Terms(line)...)
+	return first[:cut:cut], slices.Concat(first[cut:], Terms(line))
 }
 
 // nameKey returns one spelling for "HighErrorRate", "high_error_rate" and "High error rate".
