@@ -52,7 +52,7 @@ func (r *reading) addRuleAlert(doc node, groupStatus string) {
 	alert := rule.alert()
 	alert.Status = statusOf(strings.EqualFold(cmp.Or(doc.text("status", "status.state"), groupStatus), "resolved"))
 	alert.StartedAt, alert.EndedAt = doc.time("startsAt", "activeAt"), doc.time("endsAt")
-	alert.Identity = identity("fingerprint", cmp.Or(strings.ToLower(doc.text("fingerprint")), fingerprint(rule.labels)))
+	alert.Identity = identity("fingerprint", cmp.Or(doc.text("fingerprint"), fingerprint(rule.labels)))
 	r.add(alert)
 }
 

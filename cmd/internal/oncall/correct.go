@@ -111,7 +111,7 @@ func (d *Desk) SplitAction(ctx context.Context, wording string) (Action, error) 
 	switch {
 	case err != nil:
 		return Action{}, err
-	case !slices.ContainsFunc(action.Wordings, func(w string) bool { return strings.EqualFold(w, wording) }):
+	case !slices.ContainsFunc(action.Wordings, func(w string) bool { return strings.EqualFold(w, d.Redactor.Text(wording)) }):
 		return Action{}, Invalid("nobody wrote exactly %q; the wordings are %q", wording, action.Wordings)
 	case len(action.Wordings) == 1:
 		return action, nil
@@ -136,6 +136,7 @@ func (d *Desk) findAction(ctx context.Context, wording string) (Action, error) {
 	if err != nil {
 		return Action{}, err
 	}
+	wording = d.Redactor.Text(wording) // as it was stored
 	for _, same := range []func(string) bool{
 		func(w string) bool { return strings.EqualFold(w, wording) },
 		func(w string) bool { return incident.ActionKey(w) == incident.ActionKey(wording) },
