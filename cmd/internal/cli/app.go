@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -29,6 +30,7 @@ type app struct {
 	running bool
 	// opened is the desk, once a command has asked for it.
 	opened *oncall.Desk
+	warned []string
 	// unwritten is why an answer did not reach standard output, as on a full disk.
 	unwritten error
 }
@@ -122,6 +124,16 @@ func (a *app) interactive() bool {
 }
 
 func (a *app) warn(text string) { a.aside().Warning("warning", text) }
+
+// warnOnce prints those of some warnings that it has not printed before.
+func (a *app) warnOnce(warnings ...string) {
+	for _, warning := range warnings {
+		if !slices.Contains(a.warned, warning) {
+			a.warn(warning)
+			a.warned = append(a.warned, warning)
+		}
+	}
+}
 
 // print writes a result as one line of JSON, or else as show does.
 func (a *app) print(result any, show func(*view.Printer)) error {

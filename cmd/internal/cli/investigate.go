@@ -171,14 +171,8 @@ func looksLikeFile(arg string) bool {
 }
 
 func (a *app) printAnswers(desk *oncall.Desk, answers []oncall.Answer) error {
-	var warned []string
 	for _, answer := range answers {
-		for _, warning := range answer.Warnings {
-			if !slices.Contains(warned, warning) {
-				a.warn(warning)
-				warned = append(warned, warning)
-			}
-		}
+		a.warnOnce(answer.Warnings...)
 	}
 	return printList(a, answers, func(p *view.Printer) {
 		for i, answer := range answers {

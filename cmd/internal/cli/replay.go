@@ -140,17 +140,11 @@ func (a *app) replays(ctx context.Context, live bool, request oncall.ReplayReque
 
 func (a *app) printReplays(replays []oncall.Replay) error {
 	var frames []oncall.Frame
-	var warned []string
 	for _, replay := range replays {
 		frames = append(frames, replay.Frames...)
 	}
 	for _, frame := range frames {
-		for _, warning := range frame.Warnings {
-			if !slices.Contains(warned, warning) {
-				a.warn(warning)
-				warned = append(warned, warning)
-			}
-		}
+		a.warnOnce(frame.Warnings...)
 	}
 	return printList(a, frames, func(p *view.Printer) {
 		for i, replay := range replays {

@@ -148,6 +148,11 @@ func (c Config) Zone(fallback *time.Location) *time.Location {
 	return fallback
 }
 
+// HoldsSecrets reports whether any setting is, or may contain, a secret.
+func (c Config) HoldsSecrets() bool {
+	return cmp.Or(c.Remote, c.Serve.Token, c.Serve.SlackURL, c.Serve.PagerDutySecret, c.Serve.GrafanaSecret) != ""
+}
+
 // BanksDir returns the folder that holds a folder for each bank.
 func (c Config) BanksDir() string { return filepath.Join(c.Home, "banks") }
 

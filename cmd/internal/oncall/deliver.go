@@ -47,7 +47,7 @@ func arrivalAt(in incident.Incident, effect Effect, alerts int) Arrival {
 	return Arrival{Incident: in.ID, Effect: effect, Status: in.Status, Title: in.Title, Alerts: alerts}
 }
 
-// Deliver is [Desk.Receive] for many webhooks at once: it stores all of them in one
+// Deliver is [Desk.Investigate] for many webhooks at once: it stores all of them in one
 // transaction, in order, or none. It works out advice only for the incidents that
 // it opens, and with announce it puts those in the outbox.
 func (d *Desk) Deliver(ctx context.Context, webhooks []Inquiry, announce bool) ([][]Arrival, error) {

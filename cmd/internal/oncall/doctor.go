@@ -106,8 +106,8 @@ func (c *Checkup) checkSettings(cfg config.Config, loadErr error) {
 		case err != nil:
 		case info.Mode()&0o022 != 0:
 			c.warn(PartSettings, "other users can change %s; run chmod go-w on it", path)
-		case info.Mode()&0o044 != 0 && path == cfg.Path() && cfg.Remote != "":
-			c.warn(PartSettings, "other users can read %s, whose remote may hold a password; run chmod 600 on it", path)
+		case info.Mode()&0o044 != 0 && path == cfg.Path() && cfg.HoldsSecrets():
+			c.warn(PartSettings, "other users can read %s, which may hold a password or a token; run chmod 600 on it", path)
 		}
 	}
 }

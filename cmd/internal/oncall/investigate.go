@@ -71,12 +71,6 @@ func (d *Desk) Investigate(ctx context.Context, inquiry Inquiry) ([]Answer, erro
 	return answers, cmp.Or(err, failure)
 }
 
-// Receive is [Desk.Investigate] for a sender that must know that its alerts are stored: any failure is an error.
-func (d *Desk) Receive(ctx context.Context, inquiry Inquiry) ([]Answer, error) {
-	d.prepare(ctx, &inquiry)
-	return d.admitAll(ctx, inquiry)
-}
-
 // prepare does all that must not be done while holding the bank.
 func (d *Desk) prepare(ctx context.Context, inquiry *Inquiry) {
 	inquiry.Alerts = slices.Clone(inquiry.Alerts)
