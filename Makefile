@@ -3,6 +3,7 @@
 # The nearest tag, else the commit, else (outside git) "devel".
 VERSION ?= $(shell git describe --tags --match 'v[0-9]*' --always --dirty 2>/dev/null || echo devel)
 FUZZTIME ?= 1m
+FUZZ_IN ?= ./...
 GOLANGCI_LINT ?= golangci-lint
 
 export CGO_ENABLED = 0
@@ -34,13 +35,13 @@ bench:
 soak:
 	DEJAVU_SOAK=1 go test -timeout 2h ./...
 
-# Every fuzz target in turn, for FUZZTIME each.
+# Every fuzz target of the packages FUZZ_IN, in turn, for FUZZTIME each.
 fuzz:
-	@set -e; for package in $$(go list ./...); do \
+	@set -e; for package in $$(go list $(FUZZ_IN)); do \
 		targets=$$(go test -list '^Fuzz' $$package); \
 		for target in $$(echo "$$targets" | grep '^Fuzz'); do \
 			echo "$$package $$target"; \
-			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package; \
+			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s $$package; \
 		done; \
 	done
 
