@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"dejavu/incident"
+	"dejavu/incident/redact"
 )
 
 // The most characters that are kept of each part of an alert.
@@ -47,52 +48,15 @@ func oneLine(text string) string {
 	return text
 }
 
-// printable drops terminal escapes and control characters, and trims the ends.
+// printable drops terminal escapes, control characters and invisible marks, and trims the ends.
 func printable(text string) string {
-	if !strings.ContainsFunc(text, isUnprintable) {
-		return strings.TrimSpace(text)
-	}
-	var kept strings.Builder
-	for text != "" {
-		r, size := utf8.DecodeRuneInString(text)
-		switch {
-		case r == '\x1b':
-			size = escapeLength(text)
-		case r == '\r' && !strings.HasPrefix(text, "\r\n"):
-			kept.WriteByte('\n')
-		case r == utf8.RuneError || !isUnprintable(r):
-			kept.WriteRune(r)
+	text = strings.ReplaceAll(strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\r\n", "\n"), "\r", "\n")
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		if r >= utf8.RuneSelf && (r == '\u200b' || unicode.Is(unicode.Bidi_Control, r)) {
+			return -1
 		}
-		text = text[size:]
-	}
-	return strings.TrimSpace(kept.String())
-}
-
-func isUnprintable(r rune) bool {
-	if r < utf8.RuneSelf {
-		return r < ' ' && r != '\n' && r != '\t' || r == '\x7f'
-	}
-	return r == utf8.RuneError || r == '\u200b' || unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
-}
-
-// escapeLength returns the length of the terminal escape at the start of text.
-func escapeLength(text string) int {
-	switch {
-	case strings.HasPrefix(text, "\x1b["): // colours and cursor moves end at a letter
-		final := strings.TrimLeft(text[2:], "0123456789;:?<=>")
-		if final != "" && final[0] >= '@' && final[0] <= '~' {
-			final = final[1:]
-		}
-		return len(text) - len(final)
-	case strings.HasPrefix(text, "\x1b]"): // titles and links end at a bell or another escape
-		if end := strings.IndexAny(text[2:], "\a\x1b\n"); end >= 0 {
-			return 2 + end
-		}
-		return len(text)
-	case strings.HasPrefix(text, "\x1b\\"):
-		return 2
-	}
-	return 1
+		return r
+	}, redact.Printable(text)))
 }
 
 // clip returns at most limit characters of text.
