@@ -57,7 +57,7 @@ func Advise(memory Memory, q Question) Advice {
 		memory = noMemory{}
 	}
 	c := newCorpus(memory, q.Current)
-	q.Alert = c.withService(q.Alert)
+	q.Alert = WithService(c.services, q.Alert)
 	found := c.recall(c.wordingOf(q.Alert))
 	past := c.gather(q, found)
 	record := newRecord(past, c.actions())

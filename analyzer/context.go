@@ -167,6 +167,11 @@ func (t *today) compare(c *pastCase) context {
 	return x
 }
 
+// singlesOut reports whether a case has something in common with today that most of its kind lack.
+func (t *today) singlesOut(c *pastCase) bool {
+	return c.sameFailures > 0 || c.sameChange || t.sharesDetails(c)
+}
+
 func (c *pastCase) followedChangeTo(file string) bool {
 	return slices.ContainsFunc(c.Changes, func(change incident.Change) bool { return slices.Contains(change.Files, file) })
 }

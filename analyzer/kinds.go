@@ -15,6 +15,9 @@ func SameKind(memory Memory, a, b incident.Alert) bool {
 	if first.Signature == second.Signature {
 		return true
 	}
+	if first.elsewhereThan(second) && second.elsewhereThan(first) && (!first.named || !second.named) {
+		return false
+	}
 	if alike := compare(first, second); alike.same() && alike.score >= sure && (!first.named || !second.named) {
 		return true
 	}
@@ -29,6 +32,11 @@ func SameKind(memory Memory, a, b incident.Alert) bool {
 	}
 	ours := surely(first)
 	return slices.ContainsFunc(surely(second), func(s incident.Signature) bool { return slices.Contains(ours, s) })
+}
+
+// elsewhereThan reports whether the wording names a place that another does not.
+func (w *wording) elsewhereThan(other *wording) bool {
+	return slices.ContainsFunc(w.terms, func(t term) bool { return t.place && other.find(t.text) == nil })
 }
 
 // A Kind is the incidents that are the same trouble.

@@ -3,6 +3,7 @@ package analyzer
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 const maxLeads = 4
@@ -14,12 +15,23 @@ func (r *record) leads(past *history) []Lead {
 		Lead
 		weight float64
 	}
+	if !slices.ContainsFunc(past.cases, func(c *pastCase) bool { return len(c.Leads) > 0 }) {
+		return []Lead{}
+	}
+	var spokenFor []string
+	for _, t := range r.tallies {
+		action, _ := t.wording()
+		spokenFor = append(spokenFor, t.key, r.actions.Key(gist(action)))
+	}
+	for _, verdict := range r.today.tried {
+		spokenFor = append(spokenFor, r.actions.Key(gist(verdict.Action)))
+	}
 	var all []*mentioned
 	byKey := map[string]*mentioned{}
 	for _, c := range past.cases {
 		for i, proposal := range c.Leads {
-			key := r.actions.Key(proposal.Action)
-			if r.triedToday(proposal.Action) || slices.ContainsFunc(r.tallies, func(t *tally) bool { return t.key == key }) {
+			key := r.actions.Key(gist(proposal.Action))
+			if slices.Contains(spokenFor, key) {
 				continue
 			}
 			lead := Lead{Action: proposal.Action, Worked: proposal.Worked, Quote: proposal.Quote, Incident: c.ID, From: c.Key}
@@ -40,4 +52,16 @@ func (r *record) leads(past *history) []Lead {
 		}
 	}
 	return leads
+}
+
+// gist returns an action without a closing "to the ALB" or "on the second node",
+// if three words come before that. Prose says one thing in many such ways.
+func gist(action string) string {
+	words := strings.Fields(action)
+	for i := 3; i < len(words); i++ {
+		if slices.Contains([]string{"to", "on", "in", "for", "by"}, words[i]) && !slices.Contains(words, "from") {
+			return strings.Join(words[:i], " ")
+		}
+	}
+	return action
 }

@@ -17,16 +17,17 @@ func (r *record) qualify(t *tally, below []*tally) []string {
 	if i := slices.IndexFunc(below, func(other *tally) bool { return len(other.worked) > worked }); i >= 0 {
 		why = append(why, r.whyAhead(t, below[i]))
 	}
-	if usual := r.fallbackFor(t); usual != nil {
+	usual := r.fallbackFor(t)
+	if usual != nil {
 		action, _ := usual.wording()
-		why = append(why, fmt.Sprintf("after %q failed", action))
+		why = append(why, fmt.Sprintf("worked after %q had failed", action))
 	}
 	switch run := t.failedLately(); {
 	case run >= 2:
 		why = append(why, fmt.Sprintf("failed the last %d times", run))
 	case failed >= worked:
 		why = append(why, "evidence conflicts")
-	case worked == 1 && len(why) == 0:
+	case worked == 1 && usual == nil:
 		why = append(why, "thin evidence: one incident")
 	}
 	if !slices.ContainsFunc(t.worked, func(o outcome) bool { return !o.verdict.Mitigated }) {

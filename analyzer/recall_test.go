@@ -79,9 +79,10 @@ func TestServiceInTheText(t *testing.T) {
 		"payments api is slow":              "payments-api",
 		"store gateway is down on checkout": "checkout",
 		"queue stuck (mail-worker)":         "mail-worker",
+		"timeouts on billing-api":           "billing-api",
 		"disk is (read-only)":               "",
 	} {
-		assert.Equal(t, want, analyzer.WithService(&m, typed(title)).Service, title)
+		assert.Equal(t, want, analyzer.WithService(m.Services(), typed(title)).Service, title)
 	}
 }
 

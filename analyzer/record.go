@@ -57,6 +57,12 @@ func newRecord(past *history, actions *incident.Actions) *record {
 			t.add(outcome{c, &verdicts[i]})
 		}
 	}
+	established := slices.ContainsFunc(r.tallies, func(t *tally) bool { return len(t.worked) >= 3 && t.failedLately() == 0 })
+	for _, t := range r.tallies {
+		if established && len(t.worked) == 1 && !past.today.singlesOut(t.worked[0].in) {
+			t.fixed *= 0.6 // once may be chance, or a slip of the finger
+		}
+	}
 	// Not by worked ÷ tried, which flatters a fallback that is tried only when the usual fix has failed.
 	slices.SortStableFunc(r.tallies, func(a, b *tally) int { return cmp.Or(cmp.Compare(b.fixed, a.fixed), cmp.Compare(a.missed, b.missed)) })
 	return r

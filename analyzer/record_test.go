@@ -36,7 +36,7 @@ func TestAFallbackGoesSecond(t *testing.T) {
 	}
 	advice := m.ask(stuck)
 	assert.Equal(t, "Flush queue 30/40; Replace relay 10/10", record(advice.DoFirst))
-	assert.Contains(t, advice.DoFirst[1].Why, `after "Flush queue" failed`)
+	assert.Contains(t, advice.DoFirst[1].Why, `worked after "Flush queue" had failed`)
 	assert.Len(t, advice.Matches, 10)
 }
 
@@ -175,4 +175,23 @@ func TestHintsAboutEndings(t *testing.T) {
 		`"Flush queue" worked, but the alert was back within the hour 1 of 1 times (T-1).`,
 	}, advice.Hints)
 	assert.Equal(t, 20, advice.MinutesToResolve)
+}
+
+func TestOneFreshVerdictDoesNotOverturnARecord(t *testing.T) {
+	var m team
+	m.hadOften(3, stuck, "+Flush queue")
+	m.count += 150
+	m.had(stuck, "+Replace relay")
+	assert.Equal(t, "Flush queue 3/3; Replace relay 1/1", record(m.ask(stuck).DoFirst))
+}
+
+func TestOneLeadInSeveralWordings(t *testing.T) {
+	var m team
+	for _, action := range []string{"Flush deferred queue on the relay", "Flush deferred queues by hand"} {
+		in := m.had(stuck)
+		in.Proposed = []incident.Proposal{{Action: action, Worked: true}}
+		m.Put(in)
+	}
+	require.Len(t, m.ask(stuck).Leads, 1)
+	assert.Empty(t, m.ask(stuck, "-Flush deferred queues by hand").Leads)
 }

@@ -45,7 +45,7 @@ func (s serviceNames) namedIn(words []mention) string {
 			parts = append(parts, word.name)
 			name := strings.Join(parts, "-")
 			_, known := slices.BinarySearch(s, name)
-			if !known && (len(parts) > 1 || !first.bracketed || !looksLikeService(name)) {
+			if !known && (len(parts) > 1 || !first.marked || !looksLikeService(name)) {
 				continue
 			}
 			rank := 1 + strings.Count(name, "-")
@@ -73,15 +73,11 @@ func looksLikeService(name string) bool {
 	return false
 }
 
-// withService fills in the service of an alert that names it only in its text.
-func (c *corpus) withService(alert incident.Alert) incident.Alert {
+// WithService returns the alert with the service that its title names, if it has none.
+// The known services are sorted, as [Memory] gives them.
+func WithService(known []string, alert incident.Alert) incident.Alert {
 	if alert.Subject() == "" {
-		alert.Service = c.services.namedIn(mentions(alert.Title))
+		alert.Service = serviceNames(known).namedIn(mentions(alert.Title))
 	}
 	return alert
-}
-
-// WithService returns the alert with the service that its title names, if it has none.
-func WithService(memory Memory, alert incident.Alert) incident.Alert {
-	return (&corpus{services: memory.Services()}).withService(alert)
 }

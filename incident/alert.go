@@ -3,6 +3,7 @@ package incident
 import (
 	"strings"
 	"time"
+	"unicode"
 )
 
 // AlertStatus says whether an alert still fires.
@@ -73,6 +74,11 @@ func (a Alert) Environment() string {
 			if common, ok := commonEnvironment(word); ok {
 				return common
 			}
+		}
+	}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(a.Title), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if common, _ := commonEnvironment(word); word == "prod" || word == "production" || word == "staging" { // the rest are plain words too
+			return common
 		}
 	}
 	return ""

@@ -128,6 +128,19 @@ func (r *Reader) OpenOn(service string, since time.Time) iter.Seq[incident.Incid
 	}
 }
 
+// OpenServices returns the services of the open incidents that were touched since a time, sorted.
+func (r *Reader) OpenServices(since time.Time) []string {
+	var services []string
+	for _, value := range r.tables[openTable].scanFrom(nil, timeKey(since)) {
+		row := wire.NewDecoder(value)
+		if service := row.Text(); service != "" {
+			services = append(services, service)
+		}
+	}
+	slices.Sort(services)
+	return slices.Compact(services)
+}
+
 // AwaitingReview yields the incidents with proposals that nobody has decided on.
 func (r *Reader) AwaitingReview() iter.Seq[incident.Incident] { return r.roster(reviewRoster) }
 

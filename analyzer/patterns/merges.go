@@ -38,7 +38,7 @@ func merge(minor, major *record) incident.Finding {
 	finding := incident.Finding{
 		Key: incident.KeyOf("merge", keys[0], keys[1]), Type: incident.MergeFinding, Action: minor.wording(), Into: major.wording(),
 	}
-	finding.Text = fmt.Sprintf("“%s” looks like “%s”", finding.Action, finding.Into)
+	finding.Text = fmt.Sprintf("%q looks like %q", finding.Action, finding.Into)
 	for _, u := range slices.Concat(last(minor.uses, maxCited/2), last(major.uses, maxCited/2)) {
 		finding.Evidence = append(finding.Evidence, u.in.ImportKey())
 	}

@@ -31,7 +31,7 @@ func TestTheDemoHasItsTwoPatterns(t *testing.T) {
 
 	require.Len(t, found.Found, 2)
 	assert.Equal(t, "8 of 10 attack incidents began on a Tuesday evening", found.Found[0].Text)
-	assert.Equal(t, "3 of 4 “DBPoolExhausted” incidents followed a change to db/pool.py", found.Found[1].Text)
+	assert.Equal(t, "3 of 4 \"DBPoolExhausted\" incidents followed a change to db/pool.py", found.Found[1].Text)
 	assert.Equal(t, []string{"INC-0020", "INC-0009", "INC-0004"}, found.Found[1].IDs)
 
 	rules := found.Rules()
@@ -51,20 +51,20 @@ func TestPlantedPatternsAreFoundAndNothingElse(t *testing.T) {
 		want  string
 		plant func(in *incident.Incident, i int)
 	}{
-		{`^20 of 20 “AlertU” incidents began on a Thursday$`, func(in *incident.Incident, i int) {
+		{`^20 of 20 \"AlertU\" incidents began on a Thursday$`, func(in *incident.Incident, i int) {
 			in.OpenedAt = monday.Add(time.Duration(i)*week + 3*day + time.Duration(i*5%24)*time.Hour + time.Minute)
 		}},
-		{`^20 of 20 “AlertU” incidents began at night$`, func(in *incident.Incident, i int) {
+		{`^20 of 20 \"AlertU\" incidents began at night$`, func(in *incident.Incident, i int) {
 			in.OpenedAt = monday.Add(time.Duration(i)*8*day + 3*time.Hour)
 		}},
-		{`^20 of 20 “AlertU” incidents began on a Friday afternoon$`, func(in *incident.Incident, i int) {
+		{`^20 of 20 \"AlertU\" incidents began on a Friday afternoon$`, func(in *incident.Incident, i int) {
 			in.OpenedAt = monday.Add(time.Duration(i)*week + 4*day + 15*time.Hour)
 		}},
-		{`^20 of 20 “AlertU” incidents had region=eu$`, func(in *incident.Incident, _ int) { in.Labels["region"] = "eu" }},
-		{`^20 of 20 “AlertU” incidents followed a change to etc/limits.conf$`, func(in *incident.Incident, _ int) {
+		{`^20 of 20 \"AlertU\" incidents had region=eu$`, func(in *incident.Incident, _ int) { in.Labels["region"] = "eu" }},
+		{`^20 of 20 \"AlertU\" incidents followed a change to etc/limits.conf$`, func(in *incident.Incident, _ int) {
 			in.Changes = []incident.Change{{Ref: in.ID, Files: []string{"etc/limits.conf"}}}
 		}},
-		{`^“Restart workers” failed in 20 of 20 “AlertU” incidents$`, func(in *incident.Incident, _ int) { in.Actions[0].Worked = false }},
+		{`^\"Restart workers\" failed in 20 of 20 \"AlertU\" incidents$`, func(in *incident.Incident, _ int) { in.Actions[0].Worked = false }},
 	} {
 		t.Run(tt.want, func(t *testing.T) {
 			team := newTeam(1).steady(weeks, 4, false)
@@ -87,7 +87,7 @@ func TestAThirdTagReplacesThePairThatItExplains(t *testing.T) {
 	}
 	found := texts(read(team.history))
 	require.Len(t, found, 1)
-	assert.Regexp(t, `^“Restart workers” failed in \d+ of \d+ incidents on svc-a with tier=paid$`, found[0])
+	assert.Regexp(t, `^\"Restart workers\" failed in \d+ of \d+ incidents on svc-a with tier=paid$`, found[0])
 }
 
 func TestWhatIsNoEvidence(t *testing.T) {

@@ -12,7 +12,7 @@ func (p Pattern) sentence() string {
 	subject := describe(p.When)
 	switch then := p.Then[0]; {
 	case p.Family == Failure:
-		return fmt.Sprintf("“%s” failed in %d of %d %s", then.Value, p.Count, p.Of, subject)
+		return fmt.Sprintf("%q failed in %d of %d %s", then.Value, p.Count, p.Of, subject)
 	case p.Family == Timing:
 		return fmt.Sprintf("%d of %d %s began %s", p.Count, p.Of, subject, timePhrase(p.Then))
 	case p.Family == AfterChange:
@@ -31,7 +31,7 @@ func describe(tags []incident.Tag) string {
 	for _, t := range tags {
 		switch t.Name {
 		case KindTag:
-			words[0] = "“" + t.Value + "” " + words[0]
+			words[0] = `"` + t.Value + `" ` + words[0]
 		case ServiceTag:
 			words = append(words, "on", t.Value)
 		case ChangedTag:

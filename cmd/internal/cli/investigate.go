@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"io"
-	"os"
-	"path/filepath"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,15 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"dejavu/cmd/internal/config"
 	"dejavu/cmd/internal/oncall"
 	"dejavu/cmd/internal/view"
 	"dejavu/incident"
 	"dejavu/incident/alerts"
 	"dejavu/seed"
 )
-
-// alertSource is the flags that say where alerts come from.
-type alertSource struct{ file, format string }
 
 type investigateOptions struct {
 	alertSource
@@ -98,10 +93,32 @@ func (a *app) investigate(ctx context.Context, opts investigateOptions, args []s
 		a.aside().Say("No alert to answer: %s.", strings.TrimSuffix(cmp.Or(read.Nothing, "it ends an alert that this bank has not seen"), "."))
 		return nil
 	}
+	a.warnIfAstray(ctx, desk, inquiry, answers)
 	if opts.budget > 0 {
 		return cmp.Or(a.printBrief(desk, answers, opts.budget), err)
 	}
 	return cmp.Or(a.printWithModel(ctx, desk, answers, opts.narrate), err)
+}
+
+// warnIfAstray warns of an answer that may be taken for what it is not: one from
+// a mistyped bank, or one whose numbers are not those of the current incident.
+func (a *app) warnIfAstray(ctx context.Context, desk *oncall.Desk, inquiry oncall.Inquiry, answers []oncall.Answer) {
+	if _, atTerminal := terminal(a.Stderr); !atTerminal || len(answers) == 0 {
+		return
+	}
+	if focus := desk.Seat.Focus(); (inquiry.DryRun || inquiry.NoMemory) && len(focus.Keys) == 1 && desk.IsCurrent(focus.Keys[0]) {
+		a.warn("this records nothing, so a verdict's number still means the advice for your current incident")
+	}
+	if answers[0].Remembered > 0 || answers[0].Amnesic {
+		return
+	}
+	banks, _ := desk.Banks(ctx) // only a courtesy
+	for _, bank := range banks {
+		if !bank.Current && bank.Name != config.DemoBank && bank.Incidents > 0 {
+			a.warn(fmt.Sprintf("the bank %q has no history; %q has %s", desk.Bank(), bank.Name, view.Count(bank.Incidents, "incident")))
+			return
+		}
+	}
 }
 
 // scenarioAlerts returns a scenario's alert as if it fired now.
@@ -118,56 +135,6 @@ func (a *app) scenarioAlerts(name string, args []string) ([]incident.Alert, erro
 	}
 	alert.StartedAt = a.Now().UTC().Truncate(time.Second)
 	return []incident.Alert{alert}, nil
-}
-
-// readAlerts reads the alerts in the arguments, a file, a pipe or a paste.
-func (a *app) readAlerts(ctx context.Context, source alertSource, args []string) (alerts.Result, error) {
-	var input io.Reader
-	name := ""
-	_, atTerminal := terminal(a.Stdin)
-	switch {
-	case source.file != "" && len(args) > 0:
-		return alerts.Result{}, oncall.Invalid("give the alert either in words or with -f, not both")
-	case source.file != "" && source.file != "-":
-		file, err := os.Open(source.file)
-		if err != nil {
-			return alerts.Result{}, oncall.Invalid("%w", err)
-		}
-		defer func() { _ = file.Close() }()
-		input, name = file, source.file+": "
-	case len(args) == 1 && looksLikeFile(args[0]):
-		return alerts.Result{}, oncall.Invalid("%s looks like a file; to read it, use -f %s", args[0], shellQuote(args[0]))
-	case len(args) > 0 && !slices.Equal(args, []string{"-"}):
-		input = strings.NewReader(strings.Join(args, " "))
-	case a.interactive():
-		pasted, err := a.askPaste(ctx)
-		if err != nil {
-			return alerts.Result{}, err
-		}
-		input = bytes.NewReader(pasted)
-	case atTerminal && len(args) == 0 && source.file == "":
-		return alerts.Result{}, oncall.Invalid("no alert was given; put it in words, in a pipe or in -f FILE")
-	default:
-		input = a.input(ctx)
-	}
-	read, err := alerts.Read(input, alerts.Options{Format: source.format, Now: a.Now()})
-	if err != nil {
-		return read, cmp.Or(ctx.Err(), oncall.Invalid("%s%w", name, err))
-	}
-	return read, nil
-}
-
-// looksLikeFile reports whether a lone argument is a file's name, even a
-// mistyped one, which taken as words would open an incident about that name.
-func looksLikeFile(arg string) bool {
-	if strings.Contains(arg, " ") || !strings.Contains(arg, ".") {
-		return false
-	}
-	if slices.Contains([]string{".json", ".txt"}, filepath.Ext(arg)) && !strings.Contains(arg, "://") {
-		return true
-	}
-	info, err := os.Stat(arg)
-	return err == nil && info.Mode().IsRegular()
 }
 
 func (a *app) printAnswers(desk *oncall.Desk, answers []oncall.Answer) error {

@@ -48,6 +48,9 @@ func (a *app) pickAction(ctx context.Context, desk *oncall.Desk, report *oncall.
 			if report.Action, err = a.ask(ctx, "What did you do? "); err != nil || report.Action == "" {
 				return context.Canceled
 			}
+			if listed := actions[rune(report.Action[0])]; len(report.Action) == 1 && listed != "" {
+				report.Action = listed
+			}
 		case isFact:
 			report.Used = append(report.Used, fact.ID)
 			a.aside().Say("%s helped. Now the action:", fact.ID)

@@ -157,10 +157,13 @@ func (a *app) onIncident(ctx context.Context, desk *oncall.Desk, id string, run 
 		label := fmt.Sprintf("%s %s (%s)", in.ID, in.Title, strings.TrimPrefix(in.Alert().Subject()+", "+string(in.Status), ", "))
 		choices = append(choices, view.Choice{Key: rune(pickerKeys[i]), Label: label})
 	}
+	choices = append(choices, view.Choice{Key: keyQuit, Label: "none of these"})
 	a.aside().Menu("Which incident?", choices)
 	key, err := a.pick(ctx, choices)
 	if err != nil {
 		return err
+	} else if key == keyQuit {
+		return context.Canceled
 	}
 	picked := which.Candidates[strings.IndexRune(pickerKeys, key)].Key
 	if err := desk.MakeCurrent(picked); err != nil {
@@ -170,4 +173,4 @@ func (a *app) onIncident(ctx context.Context, desk *oncall.Desk, id string, run 
 }
 
 // pickerKeys are letters, lest the key for an incident be taken for the number of an action.
-const pickerKeys = "abcdefghijklmnopqrstuvwxyz"
+const pickerKeys = "abcdefghijklmnoprstuvwxyz"

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +34,15 @@ func newResolve(a *app) *cobra.Command {
 			} else if falseAlarm {
 				ending.Resolution = incident.FalseAlarm
 			}
-			return a.amend(ctx, desk, t, "Resolved", func(t oncall.Occasion) (incident.Incident, error) { return desk.Resolve(ctx, t, ending) })
+			return a.amend(ctx, desk, t, "Resolved", func(t oncall.Occasion) (incident.Incident, error) {
+				in, err := desk.Resolve(ctx, t, ending)
+				for _, verdict := range in.Outcomes() {
+					if verdict.Worked && ending.Resolution != "" {
+						a.warn(fmt.Sprintf("%q still counts as having worked; if it did not, give it --failed", verdict.Action))
+					}
+				}
+				return in, err
+			})
 		}),
 	}
 	flags := cmd.Flags()

@@ -18,9 +18,30 @@ import (
 )
 
 type verdictOptions struct {
-	report                           oncall.Report
-	worked, failed, worse, mitigated bool
-	at                               string
+	report oncall.Report
+	at     string
+	// attached is an action that was given as the outcome's value, as in --worked=2.
+	attached []string
+}
+
+// An outcomeFlag is a switch that also takes an action, where a plain one would read "=1" as "true".
+type outcomeFlag struct {
+	outcome incident.Outcome
+	opts    *verdictOptions
+}
+
+func (outcomeFlag) Type() string     { return "bool" }
+func (outcomeFlag) IsBoolFlag() bool { return true }
+func (outcomeFlag) String() string   { return "false" }
+
+func (f outcomeFlag) Set(value string) error {
+	if value == "false" {
+		return errors.New("name the outcome that did happen")
+	}
+	if f.opts.report.Outcome = f.outcome; value != "true" {
+		f.opts.attached = []string{value}
+	}
+	return nil
 }
 
 func newVerdict(a *app) *cobra.Command {
@@ -38,14 +59,20 @@ incident. The others print what to try next.`,
   dejavu verdict --worked "Roll back pool config" --cmd "helm rollback api"
   dejavu verdict --worked 1 --incident INC-7K3Q --at "6h ago"`,
 		RunE: a.withDesk(func(ctx context.Context, desk *oncall.Desk, args []string) error {
-			return a.verdict(ctx, desk, opts, args)
+			if err := checkQuoted(a.Args); err != nil {
+				return err
+			}
+			return a.verdict(ctx, desk, opts, append(opts.attached, args...))
 		}),
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&opts.worked, "worked", false, "it fixed the trouble")
-	flags.BoolVar(&opts.failed, "failed", false, "it did not help")
-	flags.BoolVar(&opts.worse, "worse", false, "it made things worse")
-	flags.BoolVar(&opts.mitigated, "mitigated", false, "it eased the trouble; the incident stays open")
+	outcome := func(outcome incident.Outcome, usage string) {
+		flags.VarPF(outcomeFlag{outcome, &opts}, string(outcome), "", usage).NoOptDefVal = "true"
+	}
+	outcome(incident.Worked, "it fixed the trouble")
+	outcome(incident.Failed, "it did not help")
+	outcome(incident.Worse, "it made things worse")
+	outcome(incident.Mitigated, "it eased the trouble; the incident stays open")
 	flags.StringVar(&opts.report.Note, "note", "", "a `TEXT` to keep with it")
 	flags.StringArrayVar(&opts.report.Commands, "cmd", nil, "the `COMMAND` that was run; repeat it for each step")
 	flags.StringSliceVar(&opts.report.Used, "used", nil, "the `ID` of a fact or rule that helped")
@@ -79,26 +106,23 @@ func (a *app) verdict(ctx context.Context, desk *oncall.Desk, opts verdictOption
 		return err
 	}
 	a.warnIfEarly(report.At, receipt.Incident, receipt.OpenedAt)
+	if receipt.Meant > 0 {
+		a.warn(fmt.Sprintf("%q counts as an action of its own; if you meant number %d, run %s", receipt.Action, receipt.Meant, a.commandLine("undo")))
+	}
 	return a.print(receipt, func(p *view.Printer) {
 		sayIfDemo(p, desk)
 		if p.Receipt(receipt); receipt.Next != nil {
 			a.printNext(p, desk, *receipt.Next)
+			if receipt.Outcome == incident.Mitigated {
+				p.Say("If it holds: %s", a.commandLine("resolve", receipt.Incident))
+			}
 		}
 	})
 }
 
 func (opts verdictOptions) parse(args []string) (oncall.Report, error) {
 	report := opts.report
-	switch {
-	case opts.worked:
-		report.Outcome = incident.Worked
-	case opts.failed:
-		report.Outcome = incident.Failed
-	case opts.worse:
-		report.Outcome = incident.Worse
-	case opts.mitigated:
-		report.Outcome = incident.Mitigated
-	default:
+	if report.Outcome == "" {
 		return report, oncall.Invalid("say how it went, with --worked, --failed, --worse or --mitigated")
 	}
 	text := strings.TrimSpace(strings.Join(args, " "))
@@ -113,6 +137,20 @@ func (opts verdictOptions) parse(args []string) (oncall.Report, error) {
 		report.Action = text
 	}
 	return report, nil
+}
+
+// checkQuoted refuses a command line on which a flag's words seem to have lost
+// their quotes, as in --note rolled back, for the rest would be taken for the action.
+func checkQuoted(line []string) error {
+	for i := 0; i+2 < len(line) && line[i] != "--"; i++ {
+		flag, value, next := line[i], line[i+1], line[i+2]
+		_, notNumber := strconv.Atoi(next)
+		bareWord := notNumber != nil && !strings.HasPrefix(next, "-") && !strings.Contains(value+next, " ")
+		if bareWord && (flag == "--note" || flag == "--cmd") || flag == "--at" && next == "ago" {
+			return oncall.Invalid("is %q part of %s, or the action? put the flag's words in quotes, and the action before it", next, flag)
+		}
+	}
+	return nil
 }
 
 // retryLine spells the command that records a report later, on the same incident and with the same time.
@@ -138,7 +176,7 @@ func (a *app) retryLine(desk *oncall.Desk, report oncall.Report) string {
 	switch {
 	case report.Number > 0:
 		args = append(args, strconv.Itoa(report.Number))
-	case strings.HasPrefix(report.Action, "-"):
+	case strings.HasPrefix(report.Action, "-") || report.Action != "" && !strings.Contains(report.Action, " "):
 		args = append(args, "--", report.Action)
 	case report.Action != "":
 		args = append(args, report.Action)

@@ -104,7 +104,7 @@ func (a *Agent) joinsPrecedent(r *memory.Reader, alerts []incident.Alert, servic
 	for i := range alerts {
 		alerts[i].Service = cmp.Or(service, alerts[i].Service)
 	}
-	return slices.ContainsFunc(groupAlerts(r, alerts), func(g group) bool {
+	return slices.ContainsFunc(groupAlerts(r, alerts, a.desk.Now()), func(g group) bool {
 		in, ok := a.desk.incidentOf(r, g)
 		return ok && !in.Unattended
 	})

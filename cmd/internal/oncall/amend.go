@@ -3,6 +3,7 @@ package oncall
 import (
 	"cmp"
 	"context"
+	"errors"
 	"reflect"
 	"strings"
 	"time"
@@ -143,7 +144,20 @@ type UndoneEvent struct {
 }
 
 // Undo retracts the author's own last command.
-func (d *Desk) Undo(ctx context.Context) (Undoing, error) {
+func (d *Desk) Undo(ctx context.Context) (Undoing, error) { return d.undo(ctx, nil) }
+
+// WouldUndo returns what [Desk.Undo] would take back, and changes nothing.
+func (d *Desk) WouldUndo(ctx context.Context) (Undoing, error) {
+	rollBack := errors.New("only asking")
+	undoing, err := d.undo(ctx, rollBack)
+	if errors.Is(err, rollBack) {
+		err = nil
+	}
+	return undoing, err
+}
+
+// undo ends its transaction with the given result.
+func (d *Desk) undo(ctx context.Context, result error) (Undoing, error) {
 	const most, longest = 20, 160
 	var undoing Undoing
 	if !d.Store.Exists() {
@@ -162,7 +176,7 @@ func (d *Desk) Undo(ctx context.Context) (Undoing, error) {
 			}
 			undoing.Events = append(undoing.Events, undone)
 		}
-		return err
+		return cmp.Or(err, result)
 	})
 	return undoing, err
 }

@@ -29,7 +29,7 @@ func (d *Desk) addChanges(ctx context.Context, inquiry *Inquiry) {
 		// The caller meets and reports any fault of the bank.
 		_ = d.Store.View(ctx, func(r *memory.Reader) error {
 			for i, alert := range inquiry.Alerts {
-				inquiry.Alerts[i] = analyzer.WithService(r, alert)
+				inquiry.Alerts[i] = analyzer.WithService(r.Services(), alert)
 			}
 			return nil
 		})

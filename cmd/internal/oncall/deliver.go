@@ -75,7 +75,7 @@ func (d *Desk) prepareNews(ctx context.Context, webhooks []Inquiry) {
 	_ = d.Store.View(ctx, func(r *memory.Reader) error { // the write that follows meets any fault of the bank
 		isNew := func(g group) bool { _, known := d.incidentOf(r, g); return !known }
 		for i := range webhooks {
-			if slices.ContainsFunc(groupAlerts(r, webhooks[i].Alerts), isNew) {
+			if slices.ContainsFunc(groupAlerts(r, webhooks[i].Alerts, d.Now()), isNew) {
 				news = append(news, &webhooks[i])
 			}
 		}
@@ -90,7 +90,7 @@ func (d *Desk) prepareNews(ctx context.Context, webhooks []Inquiry) {
 
 func (d *Desk) deliver(w *memory.Writer, webhook Inquiry, announce bool) []Arrival {
 	var arrivals []Arrival
-	for _, g := range groupAlerts(w.Reader, webhook.Alerts) {
+	for _, g := range groupAlerts(w.Reader, webhook.Alerts, d.Now()) {
 		var repeated incident.Incident
 		size := len(g)
 		g = slices.DeleteFunc(g, func(alert incident.Alert) bool {

@@ -2,6 +2,7 @@ package oncall
 
 import (
 	"slices"
+	"time"
 
 	"dejavu/analyzer"
 	"dejavu/incident"
@@ -19,7 +20,7 @@ func (g group) lead() incident.Alert {
 func fires(alert incident.Alert) bool { return alert.Status != incident.Recovered }
 
 // groupAlerts sorts alerts by kind, service and environment, in order of appearance. The reader may be nil.
-func groupAlerts(r *memory.Reader, alerts []incident.Alert) []group {
+func groupAlerts(r *memory.Reader, alerts []incident.Alert, now time.Time) []group {
 	type place struct{ service, environment string }
 	type slot struct {
 		place
@@ -30,7 +31,7 @@ func groupAlerts(r *memory.Reader, alerts []incident.Alert) []group {
 	var groups []group
 	slots, byPlace := map[slot]int{}, map[place][]int{}
 	for _, alert := range alerts {
-		alert, ok := complete(r, alert)
+		alert, ok := complete(r, alert, now)
 		if !ok {
 			continue
 		}
@@ -56,12 +57,17 @@ func groupAlerts(r *memory.Reader, alerts []incident.Alert) []group {
 
 // complete fills in what memory knows about an alert: the service that its text
 // names, or all of it when a notice of recovery gives only its identity.
-func complete(r *memory.Reader, alert incident.Alert) (incident.Alert, bool) {
+func complete(r *memory.Reader, alert incident.Alert, now time.Time) (incident.Alert, bool) {
 	switch {
 	case r == nil:
 		return alert, alert.Title != ""
+	case alert.Title != "" && alert.Subject() != "":
+		return alert, true
 	case alert.Title != "":
-		return analyzer.WithService(r, alert), true
+		if alert = analyzer.WithService(r.Services(), alert); alert.Subject() == "" { // it may be new since this morning
+			alert = analyzer.WithService(r.OpenServices(now.Add(-day)), alert)
+		}
+		return alert, true
 	}
 	in, ok := r.ByIdentity(alert.Identity)
 	whole := in.Alert()

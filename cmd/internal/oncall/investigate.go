@@ -88,7 +88,7 @@ func (d *Desk) prepare(ctx context.Context, inquiry *Inquiry) {
 // lookUp answers without writing. A nil reader gives generic answers.
 func (d *Desk) lookUp(r *memory.Reader, inquiry Inquiry) []Answer {
 	var answers []Answer
-	for _, g := range groupAlerts(r, inquiry.Alerts) {
+	for _, g := range groupAlerts(r, inquiry.Alerts, d.Now()) {
 		q := analyzer.Question{Alert: g.lead(), Explain: inquiry.Explain}
 		var a Answer
 		if in, ok := d.incidentOf(r, g); ok {
@@ -105,7 +105,7 @@ func (d *Desk) lookUp(r *memory.Reader, inquiry Inquiry) []Answer {
 func (d *Desk) admitAll(ctx context.Context, inquiry Inquiry) ([]Answer, error) {
 	var answers []Answer
 	err := d.update(ctx, inquiry.At, func(w *memory.Writer) error {
-		for _, g := range groupAlerts(w.Reader, inquiry.Alerts) {
+		for _, g := range groupAlerts(w.Reader, inquiry.Alerts, d.Now()) {
 			q := analyzer.Question{Alert: g.lead(), Explain: inquiry.Explain}
 			in, effect := d.admit(w, g)
 			var a Answer

@@ -2,6 +2,8 @@ package oncall
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"dejavu/incident"
 	"dejavu/memory"
@@ -72,6 +74,21 @@ func (m *menu) byNumber(number int) *menuItem {
 
 func (m *menu) byAction(action string) *menuItem {
 	return m.find(func(item menuItem) bool { return item.action != "" && m.actions.Same(item.action, action) })
+}
+
+// perhaps returns the number of an item that some words, which are not its action, may stand for: "step 2", or a part of its wording.
+func (m *menu) perhaps(words string) int {
+	fields, terms := strings.Fields(strings.ToLower(words)), strings.Fields(incident.ActionKey(words))
+	item := m.find(func(item menuItem) bool {
+		number := strconv.Itoa(item.number)
+		named := slices.ContainsFunc(fields, func(field string) bool { return strings.Trim(field, "#.,stndrh") == number })
+		whole := strings.Fields(incident.ActionKey(item.action))
+		return named && len(fields) <= 3 && len(terms) <= 1 || !slices.ContainsFunc(terms, func(term string) bool { return !slices.Contains(whole, term) })
+	})
+	if item == nil {
+		return 0
+	}
+	return item.number
 }
 
 func (m *menu) find(is func(menuItem) bool) *menuItem {

@@ -93,7 +93,7 @@ func ReplayDemo(cfg config.Config, now time.Time, request ReplayRequest) ([]Repl
 	history := replay.Of(seed.History())
 	whole, _ := history.Window(replay.All)
 	var replays []Replay
-	for _, g := range groupAlerts(nil, request.Alerts) {
+	for _, g := range groupAlerts(nil, request.Alerts, now) {
 		replays = append(replays, newSubject(whole, g, now).replay(history, config.DemoBank, request))
 	}
 	return replays, nil
@@ -114,7 +114,7 @@ func (d *Desk) Replay(ctx context.Context, request ReplayRequest) ([]Replay, err
 				request.Alerts = []incident.Alert{alert}
 			}
 		}
-		for _, g := range groupAlerts(r, request.Alerts) {
+		for _, g := range groupAlerts(r, request.Alerts, now) {
 			subjects = append(subjects, newSubject(r, g, now))
 		}
 		return nil

@@ -42,6 +42,8 @@ type Receipt struct {
 	// Reopened is set when the verdict took back the one that had resolved the incident.
 	Reopened     bool `json:"reopened,omitempty"`
 	AwaitsReview bool `json:"awaits_review,omitempty"`
+	// Meant is the number of a suggestion that the action's words may have been short for.
+	Meant int `json:"-"`
 	// Next is what is left to try, unless the trouble is over.
 	Next *Answer      `json:"next,omitempty"`
 	Key  incident.Key `json:"-"`
@@ -60,7 +62,9 @@ func (d *Desk) Verdict(ctx context.Context, report Report) (Receipt, error) {
 		if err := useFacts(w, in, report); err != nil {
 			return err
 		}
-		receipt = d.recordVerdict(w, in, verdict, report)
+		if receipt = d.recordVerdict(w, in, verdict, report); verdict.Suggested == 0 {
+			receipt.Meant = d.menu(w.Reader, in).perhaps(verdict.Action)
+		}
 		return nil
 	})
 	if err == nil {

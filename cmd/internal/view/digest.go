@@ -212,7 +212,7 @@ func onService(title, service string) string {
 	return title + " (" + service + ")"
 }
 
-func quoted(text string) string { return "“" + cut(Clean(text), longestName) + "”" }
+func quoted(text string) string { return `"` + cut(Clean(text), longestName) + `"` }
 
 func dayOrUndated(t time.Time) string {
 	if t.IsZero() {

@@ -10,6 +10,7 @@ import (
 
 	"dejavu/cmd/internal/oncall"
 	"dejavu/incident"
+	"dejavu/memory"
 )
 
 // List prints incidents, one a line.
@@ -87,8 +88,10 @@ func (p *Printer) paragraphs(indent, text string) {
 // A moment is one line of a timeline.
 type moment struct {
 	at time.Time
-	// order places it among those without a time, and among those of one second.
-	order    time.Time
+	// order places it even when it has no time.
+	order time.Time
+	// written orders those of one second.
+	written  int
 	by, text string
 	// item is how `dejavu forget` names it, such as "note 2".
 	item    string
@@ -110,29 +113,40 @@ func moments(t oncall.Timeline) []moment {
 	end := cmp.Or(in.ResolvedAt, in.OpenedAt)
 	for i, note := range in.Notes {
 		all = append(all, moment{at: note.At, order: cmp.Or(note.At, end), by: note.By, text: note.Text, item: fmt.Sprint("note ", i+1)})
+		all[len(all)-1].written = writtenAs(t, "incident.noted", note.At, note.Text)
 	}
 	for i, verdict := range in.Actions {
 		all = append(all, moment{at: verdict.At, order: cmp.Or(verdict.At, end), by: verdict.By, verdict: &verdict, item: fmt.Sprint("verdict ", i+1)})
+		all[len(all)-1].written = writtenAs(t, "incident.verdict", verdict.At, verdict.Action+": "+string(verdict.Outcome()))
 	}
 	for _, link := range in.Links {
 		words := map[incident.Relation]string{incident.SameKind: "the same kind as", incident.DifferentKind: "a different kind from", incident.Duplicate: "a duplicate of"}
-		all = append(all, moment{at: link.At, order: link.At, by: link.By, text: "linked as " + words[link.Relation] + " " + cmp.Or(t.Linked[link.To], "a forgotten incident")})
+		all = append(all, moment{at: link.At, order: link.At, written: writtenAs(t, "incident.linked", link.At, ""), by: link.By, text: "linked as " + words[link.Relation] + " " + cmp.Or(t.Linked[link.To], "a forgotten incident")})
 	}
 	resolvedByHand := false
-	for _, step := range t.Steps {
+	for i, step := range t.Steps {
 		switch _, verb, _ := strings.Cut(step.Type, "."); verb {
 		case "opened":
 			all[opening].by = cmp.Or(all[opening].by, step.By)
 		case "resolved", "reopened", "edited", "imported":
 			resolvedByHand = resolvedByHand || verb == "resolved"
-			all = append(all, moment{at: step.At, order: step.At, by: step.By, text: verb})
+			all = append(all, moment{at: step.At, order: step.At, written: i, by: step.By, text: verb})
 		}
 	}
 	if !in.ResolvedAt.IsZero() && !resolvedByHand {
-		all = append(all, moment{at: in.ResolvedAt, order: in.ResolvedAt, text: "resolved"})
+		all = append(all, moment{at: in.ResolvedAt, order: in.ResolvedAt, written: len(t.Steps), text: "resolved"})
 	}
-	slices.SortStableFunc(all, func(a, b moment) int { return cmp.Compare(a.order.Unix(), b.order.Unix()) })
+	slices.SortStableFunc(all, func(a, b moment) int {
+		return cmp.Or(cmp.Compare(a.order.Unix(), b.order.Unix()), cmp.Compare(a.written, b.written))
+	})
 	return all
+}
+
+// writtenAs returns the place among an incident's steps of the one with a type, a time and a text, or zero.
+func writtenAs(t oncall.Timeline, eventType string, at time.Time, text string) int {
+	return max(0, slices.IndexFunc(t.Steps, func(step memory.Step) bool {
+		return step.Type == eventType && step.At.Equal(at) && step.Text == text
+	}))
 }
 
 func (p *Printer) moment(m moment) {

@@ -39,13 +39,17 @@ func (p *Printer) Changed(what string, in incident.Incident) {
 // Undoing says what undo took back.
 func (p *Printer) Undoing(u oncall.Undoing) {
 	if first := u.Events[0]; first.Type == "incident.imported" && u.Count > 1 {
-		p.Say("Undid the import of %s.", Count(u.Count, "record"))
+		p.Say("Undid the import of %s. Importing again brings them back.", Count(u.Count, "record"))
 		return
 	}
 	// That advice was shown is only worth saying when nothing else was undone.
 	events := slices.DeleteFunc(slices.Clone(u.Events), func(e oncall.UndoneEvent) bool { return e.Type == "incident.offered" })
 	if len(events) == 0 {
 		events = u.Events[:1]
+	}
+	if len(events) == 2 && events[0].Type == "incident.linked" { // it is written on both sides
+		p.Say("Undid the link between %s and %s.", events[1].ID, events[0].ID)
+		return
 	}
 	for _, event := range events {
 		text := strings.TrimSpace("Undid " + deed(event.Type) + " " + event.ID)
@@ -92,6 +96,6 @@ func (p *Printer) Imported(t oncall.Imported) {
 		p.hang(fmt.Sprintf("  %d skipped: ", skip.Count), Clean(skip.Reason+" ("+first+skip.First+")"))
 	}
 	if t.Proposals > 0 {
-		p.Say("Read %s from prose. They show as leads, and count once you accept them.", Count(t.Proposals, "proposal"))
+		p.Say("Read %s from prose. A proposal shows as a lead, and counts once you accept it.", Count(t.Proposals, "proposal"))
 	}
 }
