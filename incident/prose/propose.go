@@ -63,7 +63,7 @@ func cuesFrom(initial byte) []string {
 	case 'm':
 		return []string{"mitigat"}
 	case 'n':
-		return []string{"no effect", "no luck", "not fix"}
+		return []string{"no effect", "no luck", "no dice", "no joy", "not fix"}
 	case 'r':
 		return []string{"resol", "restored", "recovered"}
 	case 's':
@@ -123,7 +123,7 @@ func choose(found []finding) []incident.Proposal {
 
 // repeats reports whether two findings tell of one action.
 func (f finding) repeats(other finding) bool {
-	if !strings.Contains(f.family(), other.family()) && !strings.Contains(other.family(), f.family()) {
+	if !sameVerb(f.Deed, other.Deed) {
 		return false
 	}
 	ours, theirs := nouns(f.Object), nouns(other.Object)
@@ -140,7 +140,10 @@ func (f finding) repeats(other finding) bool {
 	return 2*shared >= fewer
 }
 
-func (f finding) family() string { return strings.ReplaceAll(f.Verb, "revert", "roll back") }
+func sameVerb(a, b english.Deed) bool {
+	x, y := strings.ReplaceAll(a.Verb, "revert", "roll back"), strings.ReplaceAll(b.Verb, "revert", "roll back")
+	return strings.Contains(x, y) || strings.Contains(y, x)
+}
 
 func nouns(object string) []string {
 	var found []string

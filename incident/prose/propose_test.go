@@ -81,11 +81,52 @@ func TestProposeFromNotes(t *testing.T) {
 		{"Tried draining the node | Rebooted the node | back to normal", "+Reboot node, -Drain node"},
 		{"Restarted the api, no change | Restarted the api | that fixed it", "+Restart api"},
 		{"Restarted the api, didn't work. Rolled back the config and errors stopped.", "+Roll back config, -Restart api"},
+		{"Rebooted the node but it didn't come back", "-Reboot node"},
+		{"Errors began | Reverted the patch | Deployed to staging, all good", "+Revert patch"},
 		{"Rotated the key | recovered | Deleted the old dashboards", "+Rotate key"},
 	} {
 		got := prose.Propose(noted(incident.Open, tt[0]))
 		assert.Equal(t, tt[1], strings.Join(brief(got), ", "), tt[0])
 	}
+}
+
+func TestARelapseIsAFailure(t *testing.T) {
+	for _, news := range []string{
+		"timeouts came straight back", "the alerts came roaring back", "came right back", "it came straight back", "but it came back",
+		"errors are back", "the 502s keep coming back", "the error rate is back up", "nope",
+		"same errors", "same 503 errors as before", "getting the same timeouts", "same thing", "errors resumed",
+		"back to 100% errors in a minute", "back to crashing", "cpu back at 99%", "back to square one", "the disk filled up again",
+		"no dice", "no joy", "no good", "no better", "didn't do anything", "it didn't last", "no change in the error rate",
+	} {
+		for _, joint := range []string{", ", ". ", " | "} {
+			text := "Restarted the mailer" + joint + news
+			assert.Equal(t, []string{"-Restart mailer"}, brief(prose.Propose(noted(incident.Resolved, text))), text)
+		}
+	}
+}
+
+func TestAReturnToHealthIsNoRelapse(t *testing.T) {
+	for _, news := range []string{
+		"the site came right back", "it came straight back up", "the status page is back", "errors are back to normal", "latency is back under 200ms",
+		"the error rate is back to 0%", "we are back to 0.1% errors", "success rate is back to 100%", "mail is up again", "deliveries resumed", "usage fell to 40%",
+		"all good now. Same error as in March",
+	} {
+		text := "Restarted the mailer, " + news
+		assert.Equal(t, []string{"+Restart mailer"}, brief(prose.Propose(noted(incident.Open, text))), text)
+	}
+}
+
+func TestANamedFixTakesTheCreditAlone(t *testing.T) {
+	for _, fix := range []string{
+		"Reverted the config; error rate normal", "Reverted the config | That fixed it", "Reverted the config. Errors stopped.",
+		"Fixed by reverting the config", "Errors stopped after we reverted the config", "The fix was to revert the config | Recovered",
+		"Resolution: Reverted the config", "Resolution: Reverted the config | Resolved",
+	} {
+		text := "Restarted the mailer | " + fix
+		assert.Equal(t, []string{"+Revert config"}, brief(prose.Propose(noted(incident.Resolved, text))), text)
+	}
+	got := prose.Propose(noted(incident.Resolved, "Restarted the mailer, which helped | Fixed by reverting the config"))
+	assert.ElementsMatch(t, []string{"+Restart mailer", "+Revert config"}, brief(got), "evidence of its own")
 }
 
 func TestProposeNothing(t *testing.T) {

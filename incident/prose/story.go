@@ -2,6 +2,7 @@ package prose
 
 import (
 	"slices"
+	"strings"
 
 	"dejavu/incident/prose/internal/english"
 )
@@ -125,6 +126,7 @@ func (s *story) follow(sentence english.Sentence) {
 func (s *story) note(f finding, earlier english.News) {
 	switch {
 	case f.Cure:
+		s.supersede(f.Deed, f.index)
 		s.settle(f, true, stated)
 	case f.Means && earlier.Good():
 		if earlier == english.Cured {
@@ -174,6 +176,9 @@ func (s *story) abandonTries() {
 
 func (s *story) hear(sign english.Sign, sentence english.Sentence) {
 	if sign.News.Good() {
+		if fix, index, ok := s.namedFix(sign, sentence); ok {
+			s.supersede(fix, index)
+		}
 		s.credit(sign, sentence)
 		s.recovered = true
 		return
@@ -200,6 +205,32 @@ func (s *story) relapse(sentence english.Sentence) {
 			f.sequel = sentence.Text
 		}
 	}
+}
+
+// namedFix returns the action to which the text itself ties good news, and the index of its sentence.
+func (s *story) namedFix(sign english.Sign, sentence english.Sentence) (fix english.Deed, index int, ok bool) {
+	for _, deed := range sentence.Deeds {
+		if deed.Means && !deed.Mishap && deed.Position > sign.Position {
+			return deed, s.index, true
+		}
+	}
+	if len(s.waiting) == 0 {
+		return english.Deed{}, 0, false
+	}
+	last := s.waiting[len(s.waiting)-1]
+	follows := s.index == last.index || s.index == last.index+1 && (sentence.RefersBack || s.entry == last.entry)
+	return last.Deed, last.index, follows || last.Answer || last.telling == resolution
+}
+
+// supersede forgets the different actions of a logbook that came before a fix and have no evidence of their own.
+func (s *story) supersede(fix english.Deed, index int) {
+	switch strings.ReplaceAll(fix.Verb, "-", "") {
+	case "deploy", "apply", "merge", "push", "release", "ship", "roll out", "run", "rerun", "trigger", "retrigger":
+		return // these deliver what was done before
+	}
+	s.waiting = slices.DeleteFunc(s.waiting, func(f finding) bool {
+		return f.telling == logbook && f.index < index && !f.Answer && !sameVerb(f.Deed, fix)
+	})
 }
 
 // credit gives good news to the actions that wait for an outcome.

@@ -87,8 +87,10 @@ func (w words) goodNews(i int) News {
 		return when(w.among(i-2, "did", "do", "does") && w.among(i-1, "the") && !w.any(i-4, i, negation), Cured)
 	case "restored", "restoring", "restores":
 		return when(w.any(i-4, i+4, service), Recovered)
-	case "recovered", "recovers", "recovering", "recover", "subsided", "subsides", "stabilized", "stabilised", "stabilizes", "normalized", "normalised", "all-clear", "succeeded", "succeeds", "succeeding", "resumed":
+	case "recovered", "recovers", "recovering", "recover", "subsided", "subsides", "stabilized", "stabilised", "stabilizes", "normalized", "normalised", "all-clear", "succeeded", "succeeds", "succeeding":
 		return Recovered
+	case "resumed":
+		return when(!w.is(previous, trouble), Recovered)
 	}
 	return when(w.isWell(i, previous), Recovered)
 }
@@ -106,14 +108,16 @@ func (w words) isWell(i, previous int) bool {
 		return w.any(w.clauseStart(i), i, negation) || !w.then(i, "on", "with", "to", "through", "towards") &&
 			(w.mentions(i+1, i+5, "again", "expected", "intended", "correctly", "properly") || w.mentions(i-2, i, "now", "confirmed", "verified", "is", "are", "become", "became"))
 	case "back":
-		return !w.inForm(previous, plain|past|gerund|present) && (w.then(i, "online", "up", "below", "under", "within") || w.is(previous, be) || w.among(previous, "came", "comes", "come") && !w.any(i-4, i, trouble))
+		verb := w.beforeBack(i)
+		return !w.inForm(verb, plain|past|gerund|present) && !w.isBack(i) &&
+			(w.then(i, "online", "up", "below", "under", "within") || w.is(verb, be) || w.among(verb, "came", "comes", "come") && !w.any(i-4, i, trouble))
 	case "up":
-		return w.among(previous, "came", "comes") || w.then(i, "again") || w.then(i, "and") && w.among(i+2, "running")
+		return !w.climbsAgain(i) && (w.among(previous, "came", "comes") || w.then(i, "again") || w.then(i, "and") && w.among(i+2, "running"))
 	case "able":
 		return w.is(previous, be) && !w.among(previous, "being") && !w.any(i-4, i, person) || w.mentions(i, i+7, "again")
 	case "clear":
 		return w.among(previous, "all") || w.is(previous, trouble)
-	case "cleared", "clears", "stopped", "ceased", "ended", "ends", "dropped", "drop", "drops", "disappeared", "gone", "away", "closed", "decreased":
+	case "cleared", "clears", "stopped", "ceased", "ended", "ends", "dropped", "drop", "drops", "fell", "disappeared", "gone", "away", "closed", "decreased":
 		return (w.any(max(i-3, w.clauseStart(i)), i, trouble) || w.among(previous, "usage", "load", "cpu")) && !w.endsIn(i+1, "ing") && (w.pauseAfter(i) || w.is(i+1, preposition|conjunction|adverb))
 	case "no":
 		return w.then(i, "more", "longer", "further") && w.any(i+2, i+5, trouble) || w.is(i+1, trouble) && w.among(i+2, "since")
@@ -124,16 +128,24 @@ func (w words) isWell(i, previous int) bool {
 func (w words) badNews(i int) News {
 	denied := w.any(max(i-3, w.clauseStart(i)), i, negation) || w.mentions(i-2, i, "little")
 	switch w[i].lower {
-	case "effect", "difference", "improvement", "luck", "avail", "success", "enough", "sufficient", "effective", "successful", "happened":
+	case "effect", "difference", "improvement", "luck", "dice", "joy", "avail", "success", "enough", "sufficient", "effective", "successful", "happened":
 		return when(denied && !w.mentions(i-1, i, "side", "ill", "adverse") && (w.pauseAfter(i) || w.is(i+1, preposition|conjunction|adverb)), Useless)
 	case "impact":
 		return when(w.among(i-2, "had") && w.among(i-1, "no") && w.then(i, "on") && w.any(i+1, i+5, trouble), Useless)
+	case "good", "go", "help", "use", "better":
+		return when((w.among(i-1, "no") || denied && w.among(i, "better")) && w.pauseAfter(i), Useless)
+	case "nope", "nada":
+		return when(w.pauseAfter(i), Useless)
+	case "anything", "much":
+		return when(denied && w.among(i-1, "do", "change"), Useless)
+	case "stick", "last", "hold", "matter":
+		return when(w.among(i-1, "didn't", "didnt") || w.among(i-1, "not") && w.among(i-2, "did"), Useless)
 	case "nothing":
 		return when(w.among(i-1, "did", "changed", "achieved"), Useless)
 	case "relief":
 		return when(denied || w.mentions(i-2, i, "temporary", "brief"), Useless)
 	case "change", "changed":
-		return when(w.among(i-1, "no", "nothing") && w.pauseAfter(i), Useless)
+		return when(w.among(i-1, "no", "nothing") && (w.pauseAfter(i) || w.then(i, "in", "to") && w.any(i+2, i+5, trouble)), Useless)
 	case "unsuccessful", "unsuccessfully", "ineffective", "fruitless", "vain":
 		return Useless
 	case "insufficient":
@@ -149,22 +161,6 @@ func (w words) badNews(i int) News {
 	}
 	// Where only some trouble is left, the action did some good.
 	return when(!denied && w.persists(i) && !w.mentions(w.clauseStart(i), i+4, "some", "few") && !w.mentions(0, i, "mostly", "largely", "partially", "partly"), Persisted)
-}
-
-func (w words) persists(i int) bool {
-	switch w[i].lower {
-	case "persisted", "persists", "persist", "recurred", "recurs", "reoccurred", "reappeared", "reappears", "unchanged":
-		return !w.is(w.before(i), be) || w[i].lower == "unchanged"
-	case "still", "remained", "remains", "remain", "stayed", "kept", "keeps":
-		return !w.then(i, "investigating", "working", "monitoring", "looking", "open") && (w.any(i-2, i+6, trouble) || w.then(i, "no", "not", "nothing") || w.mentions(i, i+5, "same"))
-	case "continued", "continues", "continue":
-		return w.is(w.before(i), trouble) || w.then(i, "to") && w.any(i+2, i+5, trouble) && !w.any(i-2, i, person)
-	case "returned", "returns", "came":
-		return w.is(w.before(i), trouble) && !w.mentions(i+1, i+3, "to", "down", "up") && (w[i].lower != "came" || w.then(i, "back"))
-	case "again":
-		return w.any(max(i-3, w.clauseStart(i)), i, trouble) && !w.any(w.clauseStart(i), i, remedy)
-	}
-	return false
 }
 
 func when(condition bool, news News) News {
