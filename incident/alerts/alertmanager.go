@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"dejavu/incident"
+	"dejavu/incident/internal/headline"
 )
 
 // isAlertmanager recognises the webhook, a group of the API, the old API's
@@ -101,7 +102,7 @@ func (a ruleAlert) alert() incident.Alert {
 	tags, summary := maps.Clone(a.labels), a.annotations["summary"]
 	description := paragraphs(a.annotations["description"], a.annotations["message"])
 	// Grafana reports a rule that it cannot evaluate under one of two fixed names.
-	if name := tags[incident.NameLabel]; isDatasourceFault(name) && tags["rulename"] != "" {
+	if name := tags[incident.NameLabel]; headline.IsDatasourceFault(name) && tags["rulename"] != "" {
 		tags[incident.NameLabel] = tags["rulename"]
 		summary, description = name, paragraphs(summary, description)
 	}
@@ -115,10 +116,6 @@ func (a ruleAlert) alert() incident.Alert {
 		_, runbook, _ = cutLink(runbook)
 	}
 	return incident.Alert{Title: title, Description: description, Labels: tags, URL: a.url, Runbook: runbook}
-}
-
-func isDatasourceFault(name string) bool {
-	return name == "DatasourceNoData" || name == "DatasourceError"
 }
 
 // titled returns "name: summary", or whichever of them there is.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"dejavu/incident"
+	"dejavu/incident/internal/headline"
 )
 
 // datadogTitle returns the title. The body is a template that each team edits, so key names vary.
@@ -13,7 +14,7 @@ func datadogTitle(doc node) string { return doc.text("title", "event_title", "al
 func isDatadog(doc node) bool {
 	title := datadogTitle(doc)
 	if strings.HasPrefix(title, "[") && doc.at("body", "message", "text", "tags").Exists() {
-		if head, _ := parseHeadline(title); isTransition(head.transition) {
+		if head, _ := headline.Parse(title); headline.IsTransition(head.Transition) {
 			return true
 		}
 	}
@@ -21,12 +22,12 @@ func isDatadog(doc node) bool {
 }
 
 func readDatadog(r *reading, doc node) {
-	head, _ := parseHeadline(datadogTitle(doc))
-	transition := cmp.Or(doc.text("alert_transition", "transition"), head.transition)
+	head, _ := headline.Parse(datadogTitle(doc))
+	transition := cmp.Or(doc.text("alert_transition", "transition"), head.Transition)
 	text := doc.text("body", "event_msg", "text_only_msg", "message", "text", "description")
 
 	scope := labels{}
-	scope.merge(head.scope)
+	scope.takeText(head.Scope)
 	scope.take(doc.at("alert_scope", "scope", "scopes"))
 	tags := labels{}
 	tags.merge(scope)
@@ -35,21 +36,21 @@ func readDatadog(r *reading, doc node) {
 	tags.alias("pod", "pod_name")
 	tags.alias("namespace", "kube_namespace")
 	tags.alias("deployment", "kube_deployment")
-	if isStableName(head.title, scope) && isStableName(head.title, labels{"host": tags["host"]}) && transition != "" {
-		tags.set(incident.NameLabel, head.title)
+	if headline.IsStableName(head.Title, scope) && headline.IsStableName(head.Title, labels{"host": tags["host"]}) && transition != "" {
+		tags.set(incident.NameLabel, head.Title)
 	}
 
 	alert := incident.Alert{
-		Title:       head.title,
+		Title:       head.Title,
 		Description: datadogMessage(text),
 		Service:     doc.text("service"),
-		Severity:    cmp.Or(doc.text("alert_priority"), head.priority, doc.text("severity")),
+		Severity:    cmp.Or(doc.text("alert_priority"), head.Priority, doc.text("severity")),
 		Labels:      tags,
-		Status:      statusOf(isRecovery(transition) || transition == "" && doc.text("alert_type") == "success"),
+		Status:      statusOf(headline.IsRecovery(transition) || transition == "" && doc.text("alert_type") == "success"),
 		URL:         doc.text("link", "url"),
 		Runbook:     findRunbook(text),
 	}
-	if monitor := cmp.Or(doc.text("alert_id", "monitor_id"), monitorID(text), head.title); monitor != "" {
+	if monitor := cmp.Or(doc.text("alert_id", "monitor_id"), monitorID(text), head.Title); monitor != "" {
 		alert.Identity = identity("datadog", strings.TrimSuffix(monitor+":"+scope.String(), ":"))
 	}
 	// A reminder is dated when it is sent, which is not when the trouble began.
@@ -57,36 +58,6 @@ func readDatadog(r *reading, doc node) {
 		alert = changedAt(alert, doc.time("date", "last_updated", "timestamp"))
 	}
 	r.add(alert)
-}
-
-// isTransition reports whether word is one of a monitor's changes of state.
-func isTransition(word string) bool {
-	switch strings.TrimPrefix(word, "Re-") {
-	case "Triggered", "Recovered", "Warn", "No Data", "No data", "Renotify":
-		return true
-	}
-	return false
-}
-
-func isRecovery(transition string) bool { return isOneOf(transition, "Recovered", "OK") }
-
-// isStableName reports whether a monitor's name is the same each time that it
-// fires, rather than a template filled in with a host or a reading.
-func isStableName(name string, scope labels) bool {
-	for word := range strings.FieldsSeq(name) {
-		word = strings.Trim(word, `()[]{}"',.:;`)
-		isStatusClass := len(word) == 3 && strings.EqualFold(word[1:], "xx")
-		if word != "" && strings.ContainsAny(word[:1], digits) && !isStatusClass ||
-			strings.ContainsAny(word, digits) && strings.ContainsAny(word, ".-_:/") {
-			return false
-		}
-	}
-	for _, value := range scope {
-		if value != "" && strings.Contains(name, value) {
-			return false
-		}
-	}
-	return !strings.Contains(name, "{{")
 }
 
 // monitorID finds the monitor in the links that the stock message ends with.

@@ -3,6 +3,8 @@ package alerts
 import (
 	"cmp"
 	"strings"
+
+	"dejavu/incident/internal/headline"
 )
 
 func isKubectl(text string) bool { return kubectlReader(text) != nil }
@@ -86,7 +88,7 @@ func parseEventRow(line string) (eventRow, bool) {
 	if len(cells) > 1 && cells[1] != "Warning" && cells[1] != "Normal" {
 		row.object.namespace, cells = cells[0], cells[1:]
 	}
-	if len(cells) < 5 || cells[1] != "Warning" && cells[1] != "Normal" || !isName(cells[2]) {
+	if len(cells) < 5 || cells[1] != "Warning" && cells[1] != "Normal" || !headline.IsName(cells[2]) {
 		return row, false
 	}
 	var named bool

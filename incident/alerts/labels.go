@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"dejavu/incident"
+	"dejavu/incident/internal/headline"
 )
 
 // labels collects an alert's labels. The first value given for a name stays.
@@ -37,14 +38,10 @@ func (l labels) take(tags node) {
 	}
 }
 
-// takeText copies "name:value" tags that commas separate. A bare tag is its own flag.
+// takeText copies "name:value" tags that commas separate.
 func (l labels) takeText(tags string) {
-	for tag := range strings.SplitSeq(tags, ",") {
-		if cut := strings.IndexAny(tag, ":="); cut >= 0 {
-			l.tag(tag[:cut], tag[cut+1:])
-		} else {
-			l.tag(tag, "true")
-		}
+	for name, value := range headline.Tags(tags) {
+		l.tag(name, value)
 	}
 }
 
@@ -105,7 +102,7 @@ func pairs(text string) iter.Seq2[string, string] {
 			}
 			var value string
 			value, rest = cutValue(after)
-			if name := before[len(strings.TrimRightFunc(before, isNameRune)):]; name != "" && !yield(name, value) {
+			if name := before[len(strings.TrimRightFunc(before, headline.IsNameRune)):]; name != "" && !yield(name, value) {
 				return
 			}
 		}
@@ -140,12 +137,6 @@ func cutValue(text string) (value, rest string) {
 
 func startsPair(text string) bool {
 	name := strings.TrimLeft(text, ", ")
-	after := strings.TrimLeftFunc(name, isNameRune)
+	after := strings.TrimLeftFunc(name, headline.IsNameRune)
 	return name != text && after != name && strings.HasPrefix(after, "=")
 }
-
-func isNameRune(r rune) bool {
-	return r == '_' || r == '.' || r == '-' || unicode.IsLetter(r) || unicode.IsDigit(r)
-}
-
-func isName(text string) bool { return text != "" && strings.TrimFunc(text, isNameRune) == "" }

@@ -3,6 +3,8 @@ package alerts
 import (
 	"strings"
 	"unicode"
+
+	"dejavu/incident/internal/headline"
 )
 
 // cutHeader strips the time, level, thread, host and logger from the front of a
@@ -10,7 +12,7 @@ import (
 // after the last word that can only belong to a header.
 func cutHeader(text string) logLine {
 	const longest = 12 // words
-	if source, rest, found := strings.Cut(text, " | "); found && isName(strings.TrimSpace(source)) && levelOf(strings.TrimSpace(source)) == levelNone && !isStamp(source) {
+	if source, rest, found := strings.Cut(text, " | "); found && headline.IsName(strings.TrimSpace(source)) && levelOf(strings.TrimSpace(source)) == levelNone && !isStamp(source) {
 		text = strings.TrimSpace(rest) // docker compose
 	}
 	line, strangers := logLine{message: text}, 0

@@ -3,6 +3,8 @@ package alerts
 import (
 	"cmp"
 	"strings"
+
+	"dejavu/incident/internal/headline"
 )
 
 // A level is how grave a log line says that it is.
@@ -147,7 +149,7 @@ func parseLogRecord(record node) logLine {
 }
 
 func parseLogfmt(text string) (logLine, bool) {
-	if first, _, _ := strings.Cut(text, "="); !isName(first) || !containsAny(text, "msg=", "message=", "level=") {
+	if first, _, _ := strings.Cut(text, "="); !headline.IsName(first) || !containsAny(text, "msg=", "message=", "level=") {
 		return logLine{}, false
 	}
 	var fields logFields

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"dejavu/incident"
+	"dejavu/incident/internal/headline"
 )
 
 // A body is the text under a notification's title, in which Alertmanager and
@@ -94,7 +95,7 @@ func (p *bodyParser) field(line string) bool {
 		return false
 	}
 	name, value := strings.TrimSpace(item[:cut]), strings.TrimSpace(item[cut+1:])
-	key, listed := foldKey(name), item != line && isName(name) && !strings.HasPrefix(value, "//")
+	key, listed := foldKey(name), item != line && headline.IsName(name) && !strings.HasPrefix(value, "//")
 	switch {
 	case listed && p.heading == "labels":
 		p.member().labels.set(name, value)
@@ -153,13 +154,13 @@ func (b body) names() []string {
 // relayed returns the one alert that a pager or a chat message stands for,
 // under the name that it has at its source where the message shows that.
 func relayed(title string, b body) incident.Alert {
-	head, _ := parseHeadline(title)
+	head, _ := headline.Parse(title)
 	rule, names := b.shared(), b.names()
 	listsLabels := len(rule.labels) > 0
 	rule.labels.merge(b.details)
-	rule.labels.merge(head.scope)
+	rule.labels.takeText(head.Scope)
 	if len(names) < 2 {
-		rule.labels.set(incident.NameLabel, head.name)
+		rule.labels.set(incident.NameLabel, head.Name)
 	}
 	alert := rule.alert()
 	name, summary := alert.Name(), rule.annotations["summary"]
@@ -167,14 +168,14 @@ func relayed(title string, b body) incident.Alert {
 	switch {
 	case len(names) > 1:
 		alert.Title, unused = strings.Join(names, ", "), summary
-	case name != "" && (head.title == "" || head.grouped && (summary != "" || listsLabels)):
-		if !listsLabels || !strings.Contains(head.title, rule.labels[incident.NameLabel]) {
-			unused = head.title
+	case name != "" && (head.Title == "" || head.Grouped && (summary != "" || listsLabels)):
+		if !listsLabels || !strings.Contains(head.Title, rule.labels[incident.NameLabel]) {
+			unused = head.Title
 		}
-	case strings.Contains(head.title, name):
-		alert.Title, unused = cmp.Or(head.title, summary), summary
+	case strings.Contains(head.Title, name):
+		alert.Title, unused = cmp.Or(head.Title, summary), summary
 	default:
-		alert.Title, unused = titled(name, head.title), summary
+		alert.Title, unused = titled(name, head.Title), summary
 	}
 	if strings.Contains(alert.Title, unused) {
 		unused = ""
@@ -182,7 +183,7 @@ func relayed(title string, b body) incident.Alert {
 	// Opsgenie's stock text opens with all the annotations in a row.
 	prose := slices.DeleteFunc(b.prose, func(line string) bool { return summary != "" && strings.Contains(line, summary) })
 	alert.Description = paragraphs(append([]string{unused, alert.Description}, prose...)...)
-	alert.Status, alert.Severity = statusOf(head.resolved), head.priority
+	alert.Status, alert.Severity = statusOf(head.Resolved), head.Priority
 	if b.complete && len(b.members) == 1 {
 		alert.Identity = identity("fingerprint", fingerprint(b.members[0].labels))
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"dejavu/incident"
+	"dejavu/incident/internal/headline"
 )
 
 // isSlackMessage recognises what is posted to an incoming webhook, or exported from a channel.
@@ -46,7 +47,7 @@ func isPaste(text string) bool {
 	for line := range filledLines(text, span) {
 		line, _ = stripMarkup(clip(line, maxField))
 		if n++; n <= top {
-			if head, ok := parseHeadline(line); head.grouped || (ok || isSenderLine(line)) && !isLog(text) {
+			if head, ok := headline.Parse(line); head.Grouped || (ok || isSenderLine(line)) && !isLog(text) {
 				return true
 			}
 		}
@@ -79,12 +80,12 @@ func readPaste(r *reading, text string) {
 		line, runbook := stripMarkup(line)
 		m := &messages[len(messages)-1]
 		// Under Alertmanager's headline, "Warn: …" is part of the body.
-		if head, ok := parseHeadline(line); ok && line != m.title && (head.grouped || !m.grouped) {
+		if head, ok := headline.Parse(line); ok && line != m.title && (head.Grouped || !m.grouped) {
 			if m.title != "" {
 				messages = append(messages, message{})
 				m = &messages[len(messages)-1]
 			}
-			m.title, m.grouped = line, head.grouped
+			m.title, m.grouped = line, head.Grouped
 		} else if line != m.title {
 			m.take(line)
 		}

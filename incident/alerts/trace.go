@@ -3,6 +3,8 @@ package alerts
 import (
 	"strings"
 	"unicode"
+
+	"dejavu/incident/internal/headline"
 )
 
 // isFrame recognises the lines of a stack trace that say where, not what.
@@ -36,7 +38,7 @@ func cutThrown(line string) (string, bool) {
 	class, _, _ := strings.Cut(line, ":")
 	class, _, _ = strings.Cut(class, " [") // Node's error codes
 	isQualified := strings.Contains(class, ".") && unicode.IsUpper(rune((class[strings.LastIndexByte(class, '.')+1:] + " ")[0]))
-	return line, isName(class) && (strings.HasSuffix(class, "Error") || strings.HasSuffix(class, "Exception") ||
+	return line, headline.IsName(class) && (strings.HasSuffix(class, "Error") || strings.HasSuffix(class, "Exception") ||
 		isQualified && strings.HasPrefix(line, class+": "))
 }
 
@@ -61,20 +63,9 @@ func isCrash(message string) bool {
 func soundsWrong(message string) bool {
 	message = strings.ToLower(message)
 	for word := range strings.FieldsFuncSeq(message, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if isTroubleWord(word) {
+		if headline.IsTroubleWord(word) {
 			return true
 		}
 	}
 	return containsAny(message, "timed out", "out of memory", "no space left", "too many", "could not", "no such", "reset by peer", "broken pipe")
-}
-
-func isTroubleWord(word string) bool {
-	switch word {
-	case "fail", "fails", "failed", "failing", "failure", "failures", "fatal", "panic", "crash", "crashed", "crashing",
-		"down", "full", "slow", "stuck", "broken", "killed", "oomkilled", "deadlock", "segfault", "corrupt", "corrupted",
-		"refused", "denied", "rejected", "unable", "cannot", "unavailable", "unreachable", "unhealthy", "invalid",
-		"timeout", "timeouts", "exceeded", "exhausted", "expired", "errors", "5xx", "500s":
-		return true
-	}
-	return strings.HasSuffix(word, "error") || strings.HasSuffix(word, "exception")
 }
