@@ -73,20 +73,31 @@ func (c *calendar) orderOfFile(date numericDate) (string, error) {
 	return "", fmt.Errorf("ambiguous, and no date in the file shows whether day or month comes first: %w", errDateOrder)
 }
 
-// timeOf reads a time in UTC. It is zero when the value is blank.
+// timeOf reads a time, which is zero when the value is blank. It is in UTC,
+// except that a record that dejavu wrote keeps its offsets.
 func (e *entry) timeOf(v value) time.Time {
 	if v.empty() {
 		return time.Time{}
 	}
 	at, err := e.parseTime(strings.TrimSpace(v.String()), v.key)
-	if at = at.UTC(); err == nil && (at.Year() < 1 || at.Year() > 9999) {
+	if year := at.UTC().Year(); err == nil && (year < 1 || year > 9999) {
 		err = errNotADate
 	}
 	if err != nil {
 		e.fail("%s %q is %w", cmp.Or(v.key, "the time"), excerpt(v.String()), err)
 		return time.Time{}
 	}
-	return at
+	if e.exact && isOffsetPortable(at) {
+		return at
+	}
+	return at.UTC()
+}
+
+// isOffsetPortable reports whether a time has an offset, and RFC 3339 can spell it.
+func isOffsetPortable(at time.Time) bool {
+	_, offset := at.Zone()
+	_, err := at.MarshalText()
+	return offset != 0 && offset%60 == 0 && err == nil
 }
 
 func (e *entry) parseTime(s, column string) (time.Time, error) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"dejavu/incident"
+	"dejavu/incident/internal/headline"
 )
 
 var (
@@ -48,6 +49,7 @@ func (e *entry) build() {
 	}
 	if !e.exact {
 		tidy(in)
+		e.nameRule()
 	}
 	switch {
 	case e.Skipped != "":
@@ -140,6 +142,13 @@ func (e *entry) label(name, content string) {
 		e.Incident.Labels = map[string]string{}
 	}
 	e.Incident.Labels[name] = content
+}
+
+// nameRule keeps the rule that a monitor's stock title names, by which its next alert recalls the incident.
+func (e *entry) nameRule() {
+	if head, _ := headline.Parse(e.Incident.Title); head.Name != "" && e.Incident.Labels[incident.NameLabel] == "" {
+		e.label(incident.NameLabel, head.Name)
+	}
 }
 
 // sortNotes puts notes in order of time, with the undated ones last.

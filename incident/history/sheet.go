@@ -117,6 +117,8 @@ func (e *entry) readTry() {
 		e.reader.warn("line %d has an outcome under %q but no action; if a column holds it, pass --map action=NAME", e.line, said.key)
 	case isPlaceholder(action):
 		e.readActionsCell(said, incident.Worked) // "Worked" as a column of fixes
+	case isPointer(action):
+		e.remark(c.action, action)
 	case known:
 		e.Incident.Actions = append(e.Incident.Actions, incident.NewVerdict(action, outcome))
 	case !said.empty():
@@ -134,7 +136,25 @@ var (
 	noAction = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)^(nothing|none|n/a|unknown|unclear|not sure|no idea|no (fix|action))\b`)
 	})
+	pointer = sync.OnceValue(func() *regexp.Regexp {
+		const (
+			place = `(the |our )?(linked |attached )?(above|below|previous|ticket|issue|jira|slack|thread|channel|notes?|comments?|timeline|` +
+				`post-?mortem|rca|report|doc|wiki|runbook|link|attachment|attached|description)`
+			address = `(https?://\S+|#\S+|(?-i:[A-Z]{2,10}-\d+|[A-Z]{2,10}\d{4,}))`
+			lead    = `(check|read|look (at|in)|(same )?as( in| per)?|per|((more )?(details?|info) |documented |described |listed )?(in|on|at))`
+		)
+		return regexp.MustCompile(`(?i)^((please |pls )?(see|cf\.|refer to)([\s.:]|$)|` +
+			`(ditto|same|(same )?as (before|last time)|(` + lead + ` )?(` + place + `(:? (` + address + `|` + place + `))?|` + address + `))$)`)
+	})
 )
+
+// isPointer reports whether a cell only says where to look, as "see ticket" and a bare link do.
+func isPointer(cell string) bool { return pointer().MatchString(strings.Trim(cell, " \t\n.()[]")) }
+
+// remark keeps as a note what stands in a column of actions and is none.
+func (e *entry) remark(column value, text string) {
+	e.note(time.Time{}, "", column.key+": "+strings.TrimSpace(text))
+}
 
 // readActionsCell reads a list of actions that share an outcome, one to a line or between semicolons.
 func (e *entry) readActionsCell(cell value, outcome incident.Outcome) {
@@ -144,7 +164,7 @@ func (e *entry) readActionsCell(cell value, outcome incident.Outcome) {
 	}
 	content := e.scalar(e.structured(cell))
 	if noAction().MatchString(strings.TrimSpace(content)) && !isPlaceholder(content) {
-		e.note(time.Time{}, "", cell.key+": "+strings.TrimSpace(content))
+		e.remark(cell, content)
 		return
 	}
 	for _, action := range split(content, ";\n") {
@@ -155,6 +175,8 @@ func (e *entry) readActionsCell(cell value, outcome incident.Outcome) {
 		case isPlaceholder(action):
 		case isAnswer || !strings.ContainsFunc(action, unicode.IsLetter): // a flag or a count
 			e.reader.ignore(cell.key)
+		case isPointer(action) || noAction().MatchString(action):
+			e.remark(cell, action)
 		case isResolution && outcome == incident.Worked:
 			e.Incident.Resolution = resolution
 		default:
@@ -173,7 +195,11 @@ func (e *entry) readEditedActions(cell value, outcome incident.Outcome) {
 		}
 	}
 	for _, line := range split(cell.text, "\n") {
-		if action := summarise(line); action != "" && !recorded[action] {
+		switch action := summarise(line); {
+		case action == "" || recorded[action]:
+		case isPointer(action):
+			e.remark(cell, action)
+		default:
 			e.Incident.Actions = append(e.Incident.Actions, incident.NewVerdict(action, outcome))
 		}
 	}

@@ -1,10 +1,13 @@
 package history
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"dejavu/incident"
 )
 
 func TestATeamsOwnSheet(t *testing.T) {
@@ -52,4 +55,22 @@ func TestASheetsActionNeedsAnOutcome(t *testing.T) {
 	require.Len(t, got.records, 2)
 	require.ErrorContains(t, got.records[0].Bad, "has no outcome")
 	require.ErrorContains(t, got.records[1].Bad, `has the outcome "sort of"`)
+}
+
+func TestAPointerIsNoAction(t *testing.T) {
+	for _, cell := range []string{
+		"see ticket", "See the postmortem.", "(see above)", "cf. OPS-12", "refer to the wiki", "as above", "same as OPS-12", "ditto",
+		"details in Slack thread", "check the ticket", "in #ops-db", "OPS-12", "ticket #12", "https://example.com/12",
+	} {
+		for _, sheet := range []string{"Title,What didn't\nDisk full,%s", "Title,What worked\nDisk full,%s", "Title,Action,Worked\nDisk full,%s,no"} {
+			got := readText(t, fmt.Sprintf(sheet, cell), Options{}).only(t)
+			assert.Empty(t, got.Actions, cell)
+			require.Len(t, got.Notes, 1, cell)
+			assert.Contains(t, got.Notes[0].Text, cell)
+		}
+	}
+	for _, action := range []string{"Seed the cache", "Check the disk", "Restart db (see ticket)", "Revert OPS-12", "cf restart mailer", "Issue a new certificate"} {
+		got := readText(t, "Title,What didn't\nDisk full,see notes; "+action, Options{}).only(t)
+		assert.Equal(t, []incident.Verdict{{Action: action}}, got.Actions)
+	}
 }

@@ -62,3 +62,19 @@ func TestOnlyALastPageIsSilent(t *testing.T) {
 	assert.Equal(t, []string{"input: this is one page of a longer list; import the other pages too"}, readText(t, first, Options{}).warnings)
 	assert.Empty(t, readText(t, first+last, Options{}).warnings)
 }
+
+func TestAStockTitleNamesTheRule(t *testing.T) {
+	const title = "[FIRING:3] MailQueueBacklog mail (page)"
+	for record, want := range map[string]string{
+		"Summary,Issue key\n%s,OPS-1":                                   "MailQueueBacklog",
+		`{"id":"Q1","incident_number":1,"urgency":"high","title":"%s"}`: "MailQueueBacklog",
+		`{"title":"%s"}`: "MailQueueBacklog",
+		`{"title":"%s","labels":{"alertname":"Stated"}}`:          "Stated",
+		`{"title":"%s","key":"0123456789abcdef0123456789abcdef"}`: "",
+	} {
+		got := readText(t, fmt.Sprintf(record, title), Options{}).only(t)
+		assert.Equal(t, want, got.Alert().Name(), record)
+		assert.Equal(t, title, got.Title)
+	}
+	assert.Empty(t, readText(t, `{"title":"MailQueueBacklog again"}`, Options{}).only(t).Labels)
+}

@@ -91,6 +91,14 @@ func TestExportsReadBack(t *testing.T) {
 	}
 }
 
+func TestAnExportKeepsItsOffsets(t *testing.T) {
+	in := readText(t, "# Mail is late\n\nDate: 2024-03-09\n\n## Timeline\n\nAll times in CET\n\n- 00:10 Alert fired\n- 00:40 Recovered\n", Options{Format: "markdown"}).only(t)
+	in.Key = in.ImportKey()
+	first := export(t, "jsonl", in)
+	require.Contains(t, first, `"opened_at":"2024-03-09T00:10:00+01:00"`)
+	assert.Equal(t, first, export(t, "jsonl", readText(t, first, Options{}).only(t)))
+}
+
 func TestCSVCarriesTheKeyOfAnIncidentWithoutOne(t *testing.T) {
 	in := incident.Incident{ID: "7", Source: "jira", Title: "Disk full"}
 	assert.Equal(t, in.ImportKey(), readText(t, export(t, "csv", in), Options{}).only(t).Key)
