@@ -93,7 +93,7 @@ func (r *recollection) add(w *wording) *candidate {
 // search adds the wordings near one, for as long as it keeps finding its like.
 func (r *recollection) search(c *corpus, near *wording) {
 	// How many unlike wordings in a row end the search, before and after one that is surely alike.
-	const atFirst, afterLike = 30, 6
+	const atFirst, afterLike = 30, 5
 	patience := atFirst
 	for found := range c.shortlist(near) {
 		alike := r.add(found).likeness

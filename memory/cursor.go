@@ -4,6 +4,8 @@ import (
 	"bytes"
 
 	bolt "go.etcd.io/bbolt"
+
+	"dejavu/memory/internal/pages"
 )
 
 // A cursor walks a table, checking each page before bbolt reads it and each row
@@ -12,16 +14,20 @@ type cursor struct {
 	table *table
 	bolt  *bolt.Cursor
 	key   []byte
+	// tree is the cursor's own copy, which remembers its leaf while other cursors move.
+	tree pages.Tree
 }
 
 func (t *table) cursor() *cursor {
 	t.flush()
-	return &cursor{table: t, bolt: t.bucket().Cursor()}
+	bucket := t.bucket()
+	return &cursor{table: t, bolt: bucket.Cursor(), tree: *t.tree}
 }
 
 // Seek moves to the first row whose key is not before a key.
 func (c *cursor) Seek(key []byte) (found, value []byte) {
 	c.table.committed(key)
+	c.tree = *c.table.tree
 	return c.arrive(c.bolt.Seek(key))
 }
 
@@ -38,13 +44,13 @@ func (c *cursor) SeekBefore(key []byte) (found, value []byte) {
 
 // Next moves to the next row.
 func (c *cursor) Next() (key, value []byte) {
-	mustBeSound(c.table.tree.Visit(c.key))
+	mustBeSound(c.tree.Visit(c.key))
 	return c.arrive(c.bolt.Next())
 }
 
 // Prev moves to the row before.
 func (c *cursor) Prev() (key, value []byte) {
-	mustBeSound(c.table.tree.Visit(c.key))
+	mustBeSound(c.tree.Visit(c.key))
 	key, stored := c.bolt.Prev()
 	if key == nil && c.table.hasRowBefore(c.key) {
 		for key == nil { // bbolt stops at each leaf that this transaction emptied

@@ -30,7 +30,7 @@ func (x *indexer) touch(subject incident.Key) {
 		x.isDirty = map[incident.Key]bool{}
 	}
 	members := x.members(subject)
-	x.setRows(members, false)
+	x.setRows(derive(members, x.story(members...)), false)
 	for _, member := range members {
 		x.dirty, x.isDirty[member] = append(x.dirty, member), true
 	}
@@ -51,6 +51,7 @@ func (x *indexer) settle() {
 			}
 		}
 	}
+	var groups [][]incident.Key
 	for _, subject := range x.dirty {
 		if !x.isDirty[subject] {
 			continue
@@ -68,7 +69,12 @@ func (x *indexer) settle() {
 			}
 		}
 		slices.SortFunc(members, incident.Key.Compare)
-		x.setRows(members, true)
+		groups = append(groups, members)
+	}
+	for some := range slices.Chunk(groups, 256) {
+		for _, d := range x.deriveAll(some) {
+			x.setRows(d, true)
+		}
 	}
 	x.dirty = nil
 	x.settleProfiles()
@@ -94,8 +100,8 @@ func episodeKeys(story []*entry) []incident.Key {
 }
 
 // setRows puts in, or takes out, the rows of what some subjects add up to.
-func (x *indexer) setRows(members []incident.Key, present bool) {
-	story := x.story(members...)
+func (x *indexer) setRows(d derived, present bool) {
+	members, story := d.members, d.story
 	for _, episode := range episodeKeys(story) {
 		x.tables[episodesTable].set(episode[:], members[0][:], present)
 	}
@@ -112,12 +118,13 @@ func (x *indexer) setRows(members []incident.Key, present bool) {
 			x.tables[rosterTable].set(rosterKey(findingRoster, e.Subject), nil, present)
 		}
 	}
-	if f, ok := fold(story); ok {
-		x.setIncidentRows(f, members, present)
+	if d.incident != nil {
+		x.setIncidentRows(d, present)
 	}
 }
 
-func (x *indexer) setIncidentRows(f folded, members []incident.Key, present bool) {
+func (x *indexer) setIncidentRows(d derived, present bool) {
+	f, members := d.incident, d.members
 	key := f.Key[:]
 	x.tables[idsTable].set(idKey(f.ID, f.Key), []byte(f.ID), present)
 	if len(members) > 1 { // the ids that people saw before the merge still work
@@ -142,7 +149,7 @@ func (x *indexer) setIncidentRows(f folded, members []incident.Key, present bool
 		return
 	}
 
-	profile, precedent := f.Profile(), f.Precedent()
+	profile, precedent := d.profile, d.precedent
 	x.changeProfile(profile, present)
 	for _, member := range members {
 		x.tables[signaturesTable].set(member[:], profile.Signature[:], present)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,6 +67,9 @@ alert, and makes that the current incident for "dejavu verdict".`,
 }
 
 func (a *app) investigate(ctx context.Context, opts investigateOptions, args []string) error {
+	if a.json { // the encoder takes a sixth of an answer's time to study its type, and can do that meanwhile
+		go func() { _ = writeJSON(io.Discard, oncall.Answer{}) }()
+	}
 	desk, err := a.desk(ctx)
 	if err != nil {
 		return err

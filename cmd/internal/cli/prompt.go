@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -36,6 +37,9 @@ type interruptible struct {
 }
 
 func (r interruptible) Read(p []byte) (int, error) {
+	if file, ok := r.source.(*os.File); ok && file == os.Stdin && r.ctx.Err() == nil && hasInput(int(file.Fd())) {
+		return file.Read(p) // it will not block, so no second thread need be woken
+	}
 	type result struct {
 		n   int
 		err error

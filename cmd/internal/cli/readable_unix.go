@@ -20,3 +20,6 @@ func readableWithin(fd int, wait time.Duration) bool {
 		}
 	}
 }
+
+// hasInput reports whether a read would certainly return at once.
+func hasInput(fd int) bool { return readableWithin(fd, 0) }

@@ -12,3 +12,6 @@ func readableWithin(fd int, wait time.Duration) bool {
 	event, err := windows.WaitForSingleObject(windows.Handle(fd), uint32(wait.Milliseconds()))
 	return err == nil && event == windows.WAIT_OBJECT_0
 }
+
+// hasInput reports whether a read would certainly return at once, which cannot be told here.
+func hasInput(int) bool { return false }

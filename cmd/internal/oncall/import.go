@@ -15,7 +15,7 @@ import (
 
 // importBatch is how many incidents go into one transaction. It bounds memory,
 // and how long a verdict in another terminal waits.
-const importBatch = 4000
+const importBatch = 3000
 
 // A Source is a file or a folder that can be read more than once.
 type Source struct {

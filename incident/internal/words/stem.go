@@ -30,7 +30,7 @@ func Tells(word string) bool {
 
 // stems remembers recent results, since stemming is most of the cost of indexing.
 var stems struct {
-	sync.Mutex
+	sync.RWMutex
 	of map[string]string
 }
 
@@ -38,17 +38,21 @@ const maxStems = 1 << 16
 
 // Stem returns one form for a word's inflections and its usual abbreviations.
 func Stem(word string) string {
-	stems.Lock()
-	defer stems.Unlock()
-	if stem, ok := stems.of[word]; ok {
+	stems.RLock()
+	stem, ok := stems.of[word]
+	stems.RUnlock()
+	if ok {
 		return stem
-	}
-	if stems.of == nil || len(stems.of) >= maxStems {
-		stems.of = make(map[string]string)
 	}
 	word = strings.Clone(word) // let go of the text that it came from
 	env := snowballstem.NewEnv(spellOut(word))
 	english.Stem(env)
+
+	stems.Lock()
+	defer stems.Unlock()
+	if stems.of == nil || len(stems.of) >= maxStems {
+		stems.of = make(map[string]string)
+	}
 	stems.of[word] = env.Current()
 	return env.Current()
 }
