@@ -86,7 +86,7 @@ func (s *Store) open(mode access) (db *bolt.DB, file *os.File, err error) {
 	}
 
 	opts := &bolt.Options{
-		ReadOnly: mode == reading, Timeout: s.Wait, FreelistType: bolt.FreelistMapType, NoStatistics: true,
+		ReadOnly: mode == reading, Timeout: s.Wait, NoStatistics: true,
 		OpenFile: func(string, int, fs.FileMode) (*os.File, error) { return opened, nil },
 	}
 	if mode == writing && runtime.GOOS != "windows" { // Windows grows the file to fit the map
