@@ -165,10 +165,11 @@ func (p Profile) sum(other Profile, sign int) Profile {
 			terms = append(terms, total)
 		}
 	}
+	terms = append(terms, rest...)
 	p.Signature = other.Signature
 	p.Size += sign * other.Size
 	p.Duplicates += sign * other.Duplicates
-	p.Terms = append(terms, rest...)
+	p.Terms = terms
 	return p
 }
 
